@@ -1,0 +1,1 @@
+"""Studies, instances and media, raters and groups, batches and labels."""

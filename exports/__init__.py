@@ -1,0 +1,1 @@
+"""Scored datasets and the study report."""

@@ -1,0 +1,1 @@
+"""Pages for participants, the staff console and the staff API."""

@@ -1,0 +1,12 @@
+"""Every route of the site."""
+
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView
+
+urlpatterns = [
+    path("", include("annotation.api.urls")),
+    path("api/v1/", include("frontend.api.urls")),
+    path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("", include("frontend.participant.urls")),
+    path("", include("frontend.console.urls")),
+]

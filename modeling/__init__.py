@@ -1,0 +1,1 @@
+"""Features, DFAT and its baselines, evaluation and retraining."""
