@@ -1,0 +1,19 @@
+"""The array types and reductions that the estimators share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+
+
+def sums(index: Ints, values: NDArray[Any], size: int) -> Floats:
+    """Add up the values that have the same index."""
+    return np.bincount(index, values, size).astype(np.float64, copy=False)
+
+
+def dot(first: Floats, second: Floats) -> float:
+    # `@` would wake BLAS threads, which spin on the cores that the web process needs.
+    return float(np.einsum("i,i", first, second))

@@ -1,0 +1,112 @@
+"""The rankings of one group in one task, as flat arrays."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.estimators.arrays import Floats, Ints, sums
+
+
+@dataclass(frozen=True, eq=False)
+class Rankings:
+    """Batches of any length from two up, laid end to end, each best first.
+
+    Items and raters are numbered from 0. An item need not occur; it then gets no score.
+
+    >>> rankings, items, raters = Rankings.from_orders([["b", "a", "c"], ["c", "a"]], ["r1", "r2"])
+    >>> rankings.items, rankings.lengths, items
+    (array([1, 0, 2, 2, 0]), array([3, 2]), ['a', 'b', 'c'])
+    """
+
+    items: Ints
+    lengths: Ints
+    raters: Ints
+    n_items: int
+    n_raters: int
+
+    @classmethod
+    def from_orders(
+        cls, orders: Sequence[Sequence[Any]], raters: Sequence[Any]
+    ) -> tuple[Self, list[Any], list[Any]]:
+        """Number the items and raters by their sorted names, which are returned too.
+
+        An order of fewer than two items compares nothing and is left out.
+        """
+        kept = [(order, rater) for order, rater in zip(orders, raters, strict=True) if len(order) > 1]
+        items, item_names = _numbered(chain.from_iterable(order for order, _ in kept))
+        rater_numbers, rater_names = _numbered(rater for _, rater in kept)
+        lengths = np.array([len(order) for order, _ in kept], dtype=np.intp)
+        return cls(items, lengths, rater_numbers, len(item_names), len(rater_names)), item_names, rater_names
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    @cached_property
+    def starts(self) -> Ints:
+        return np.cumsum(self.lengths) - self.lengths
+
+    @cached_property
+    def entry_batches(self) -> Ints:
+        """The batch of each entry of `items`."""
+        return np.repeat(np.arange(len(self)), self.lengths)
+
+    @cached_property
+    def entry_raters(self) -> Ints:
+        return np.repeat(self.raters, self.lengths)
+
+    @cached_property
+    def places(self) -> Ints:
+        """The place of each entry in its batch; 0 is best."""
+        return np.arange(len(self.items)) - np.repeat(self.starts, self.lengths)
+
+    @cached_property
+    def blocks(self) -> tuple[Ints, ...]:
+        """For each length k, a k × batches matrix of items whose first row holds the winners."""
+        return tuple(
+            self.items[np.arange(length)[:, None] + self.starts[self.lengths == length]]
+            for length in np.flatnonzero(np.bincount(self.lengths))
+        )
+
+    @cached_property
+    def opponents(self) -> Floats:
+        """How many pairs each item is part of."""
+        return self.total(np.repeat(self.lengths - 1, self.lengths))
+
+    @property
+    def n_pairs(self) -> int:
+        return int(self.lengths @ (self.lengths - 1)) // 2
+
+    def total(self, values: NDArray[Any]) -> Floats:
+        """Sum one value per entry into one per item."""
+        return sums(self.items, values, self.n_items)
+
+    def centred(self, values: Floats) -> Floats:
+        """One value per entry, less the mean of its batch."""
+        return values - np.repeat(np.add.reduceat(values, self.starts) / self.lengths, self.lengths)
+
+    def rater_counts(self) -> Ints:
+        """How many different raters ranked each item."""
+        # Asking for counts makes NumPy sort, which is many times faster here than its hash table.
+        meetings, _ = np.unique(self.items * self.n_raters + self.entry_raters, return_counts=True)
+        return np.bincount(meetings // max(self.n_raters, 1), minlength=self.n_items)
+
+    def take(self, batches: Ints, raters: Ints | None = None) -> Self:
+        """The given batches, repeats included, on the same items. `raters` assigns them to other raters."""
+        lengths = self.lengths[batches]
+        shifts = self.starts[batches] - (np.cumsum(lengths) - lengths)
+        items = self.items[np.arange(lengths.sum()) + np.repeat(shifts, lengths)]
+        if raters is None:
+            return type(self)(items, lengths, self.raters[batches], self.n_items, self.n_raters)
+        return type(self)(items, lengths, raters, self.n_items, int(raters.max(initial=-1)) + 1)
+
+
+def _numbered(names: Iterable[Hashable]) -> tuple[Ints, list[Any]]:
+    listed: list[Any] = list(names)
+    distinct = sorted(set(listed))
+    numbers = {name: number for number, name in enumerate(distinct)}
+    return np.fromiter(map(numbers.__getitem__, listed), np.intp, len(listed)), distinct
