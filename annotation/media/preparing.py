@@ -1,0 +1,65 @@
+"""From a researcher's file to the one that rankers, labellers and features all get."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from annotation.errors import Refusal
+from annotation.media.fingerprints import picture_fingerprint, sound_fingerprint
+from annotation.media.loudness import TARGET_LUFS, amplify, loudness
+from annotation.media.pictures import encode_picture, read_picture
+from annotation.media.sounds import RATE, encode_sound, read_sound
+from annotation.media.speech import SILENCE_DB, best_stretch, fade, frame_levels, sounding_frames
+
+SHORTEST_VOICE_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Treatment:
+    """The settings of a study that shape its media."""
+
+    voice_seconds: float = 5
+    level_loudness: bool = True
+    crop_faces: bool = False
+    mask_faces: bool = False
+
+
+@dataclass(frozen=True)
+class Prepared:
+    data: bytes
+    suffix: str
+    details: dict[str, Any]
+    masked: bytes = b""
+    # What the researcher should know about this file, though it can be used.
+    notes: list[str] = field(default_factory=list)
+
+
+def prepare(path: Path, modality: str, treatment: Treatment) -> Prepared:
+    """Raises a refusal that begins with the file's name if it cannot be used."""
+    if modality == "voice":
+        return _voice(path, treatment)
+    picture = read_picture(path)
+    details = {"width": picture.width, "height": picture.height, "fingerprint": picture_fingerprint(picture)}
+    return Prepared(encode_picture(picture), ".jpg", details)
+
+
+def _voice(path: Path, treatment: Treatment) -> Prepared:
+    samples = read_sound(path)
+    levels = frame_levels(samples)
+    if len(samples) >= SHORTEST_VOICE_SECONDS * RATE and levels.max() <= SILENCE_DB:
+        raise Refusal(f"{path.name} is silent.")
+    sounding = sounding_frames(levels)
+    start, end = best_stretch(sounding, treatment.voice_seconds) if sounding.any() else (0, 0)
+    if end - start < SHORTEST_VOICE_SECONDS * RATE:
+        raise Refusal(f"{path.name} is too short to judge: it has under {SHORTEST_VOICE_SECONDS} s of sound.")
+    clip = fade(samples[start:end] - samples[start:end].mean())
+    original_lufs = loudness(clip)
+    gain_db = TARGET_LUFS - original_lufs if treatment.level_loudness else 0.0
+    details = {
+        "start": start / RATE,
+        "seconds": len(clip) / RATE,
+        "original_lufs": round(original_lufs, 2),
+        "gain_db": round(gain_db, 2),
+        "fingerprint": sound_fingerprint(clip),
+    }
+    return Prepared(encode_sound(amplify(clip, gain_db) if gain_db else clip), ".mp3", details)
