@@ -16,13 +16,14 @@ DATA_DIR = datafolder.location()
 REDIS_URL = env.str("REDIS_URL", "")
 # Where participants reach the site, if that is not the address that the server listens on.
 SITE_URL = env.str("LIKEWISE_URL", "").rstrip("/")
+SITE_HOST = urlsplit(SITE_URL).hostname
 
 DEBUG = False
 # Lazy, so that loading the settings writes nothing.
 SECRET_KEY = env.str("LIKEWISE_SECRET_KEY", "") or lazy(partial(datafolder.secret_key, DATA_DIR), str)()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("LIKEWISE_ALLOWED_HOSTS", default=[])]
 if SITE_URL:
-    ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname)
+    ALLOWED_HOSTS.append(SITE_HOST)
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
 if SITE_URL.startswith("https://"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
@@ -105,6 +106,13 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "console:sign-in"
 
+# Without a mail server, administrators hand out password-reset links instead.
+SENDS_EMAIL = bool(env.str("EMAIL_URL", ""))
+if SENDS_EMAIL:
+    globals().update(env.email_url("EMAIL_URL"))
+    DEFAULT_FROM_EMAIL = env.str("LIKEWISE_EMAIL_FROM", "") or f"likewise@{SITE_HOST or 'localhost'}"
+    EMAIL_TIMEOUT = 10
+
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 TIME_ZONE = "UTC"
@@ -151,7 +159,12 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "likewise.logs.DiscreetFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # A refused request is the client's business, and its path may hold a token.

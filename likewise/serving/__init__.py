@@ -1,0 +1,1 @@
+"""Running Likewise: the web server, the workers, the scheduler and their supervisor."""

@@ -1,0 +1,36 @@
+"""An HTTP client for one port on loopback, light enough to leave the processor to the server."""
+
+import http.client
+import json
+from typing import NamedTuple
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: http.client.HTTPMessage
+    body: bytes
+
+    def json(self):
+        return json.loads(self.body)
+
+
+class Client:
+    def __init__(self, port):
+        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
+        self.headers = {"Content-Type": "application/json"}
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.connection.close()
+
+    def request(self, method, path, payload=None, headers=None):
+        body = None if payload is None else json.dumps(payload).encode()
+        try:
+            self.connection.request(method, path, body, self.headers | (headers or {}))
+            response = self.connection.getresponse()
+            return Reply(response.status, response.headers, response.read())
+        except (ConnectionError, http.client.HTTPException) as error:
+            self.connection.close()
+            raise ConnectionError(error) from error

@@ -1,0 +1,112 @@
+"""An installation of Likewise, driven from outside as an operator would."""
+
+import csv
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from itertools import count
+
+import psutil
+
+from tests.harness.client import Client
+from tests.harness.servers import free_port
+from tests.harness.waiting import wait_for
+
+OWN_VARIABLES = ("LIKEWISE_", "DATABASE_URL", "REDIS_URL", "DJANGO_", "PYTHONPATH")
+
+
+class Site:
+    """Use it in a `with` block, which ends every process that it started."""
+
+    def __init__(self, folder, program=(sys.executable, "-m", "likewise"), **variables):
+        folder.mkdir(parents=True, exist_ok=True)
+        self.folder = folder
+        self.data = folder / "data"
+        self.log = folder / "log.txt"
+        self.program = program
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(OWN_VARIABLES)}
+        self.environment = {**inherited, "LIKEWISE_DATA": str(self.data), **variables}
+        self.started = []
+        self._exports = count()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.kill()
+
+    def run(self, *arguments, check=True):
+        """Run a command to its end."""
+        command = [*self.program, *map(str, arguments)]
+        done = subprocess.run(command, env=self.environment, cwd=self.folder, capture_output=True, text=True)
+        assert not (check and done.returncode), done.stderr
+        return done
+
+    def start(self, *arguments):
+        """Start a command in a process group of its own."""
+        with self.log.open("a") as log:
+            process = psutil.Popen(
+                [*self.program, *map(str, arguments)],
+                env=self.environment,
+                cwd=self.folder,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        self.started.append(process)
+        return process
+
+    def serve(self, *options):
+        self.server = self.start("serve", "--port", self.port, *options)
+        self.wait_until_ready()
+        return self
+
+    def health(self, port=None):
+        with suppress(ConnectionError), Client(port or self.port) as client:
+            return client.request("GET", "/healthz").json()
+        return {"ready": False}
+
+    def wait_until_ready(self, port=None):
+        """Until the web server answers and has heard from the scheduler and both workers."""
+
+        def ready():
+            assert self.started[-1].poll() is None, self.log.read_text()
+            return self.health(port) == {"ready": True, "outages": []}
+
+        wait_for(ready, f"the server to be ready; see {self.log}")
+
+    def child(self, words):
+        """The running descendant of `serve` whose command line holds `words`."""
+
+        def find():
+            for process in self.server.children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
+                    if words in " ".join(process.cmdline()):
+                        return process
+            return None
+
+        return wait_for(find, f"a process with {words!r}")
+
+    def kill(self):
+        for process in self.started:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+        self.started.clear()
+
+    def create(self, study_file):
+        """Returns the code in the join link."""
+        return self.run("create", study_file).stdout.splitlines()[-1].split("/")[-2]
+
+    def export(self, slug):
+        """Returns the rows of the scores, rankings and instances, by those names."""
+        target = self.folder / f"export-{next(self._exports)}"
+        self.run("export", slug, target)
+        return {
+            name: list(csv.DictReader((target / f"{name}.csv").read_text("utf-8-sig").splitlines()))
+            for name in ("scores", "rankings", "instances")
+        }
