@@ -210,6 +210,7 @@ class Migration(migrations.Migration):
                     "mask_faces",
                     models.BooleanField(default=False, help_text="Hide the face in the dressing-only task."),
                 ),
+                ("media_outdated", models.BooleanField(default=False)),
                 (
                     "tau",
                     models.FloatField(
