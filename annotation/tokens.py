@@ -8,7 +8,7 @@ _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
 def new_code() -> str:
-    """A name that reveals nothing and cannot be guessed. It starts with a letter, so stays text in a sheet."""
+    """A name that reveals nothing and cannot be guessed. Spreadsheets take it for text."""
     return secrets.choice("ghjkmnpqrstuvwxyz") + "".join(secrets.choice(_ALPHABET) for _ in range(13))
 
 

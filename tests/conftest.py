@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings as hypothesis_settings
 
+pytest_plugins = ["tests.services"]
+
 # Playwright keeps an event loop running in the main thread, which Django takes for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 # Commands that tests start in other processes run on the real settings.

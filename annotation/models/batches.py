@@ -24,8 +24,8 @@ class Lease(models.Model):
 
 
 class Batch(Lease):
-    pool = models.ForeignKey(Pool, models.CASCADE, related_name="batches")
-    rater = models.ForeignKey(Rater, models.CASCADE, related_name="batches")
+    pool = models.ForeignKey(Pool, models.CASCADE, related_name="batches", db_index=False)
+    rater = models.ForeignKey(Rater, models.CASCADE, related_name="batches", db_index=False)
     # Instance ids in the order of the cards. An erased instance leaves null, so the others keep their place.
     cards = models.JSONField()
     bridge = models.BooleanField(default=False, help_text="It puts late instances beside anchors.")
@@ -33,14 +33,7 @@ class Batch(Lease):
     import_key = models.CharField(max_length=64, blank=True)
 
     class Meta:
-        constraints = [
-            models.UniqueConstraint(
-                fields=["rater"], condition=~models.Q(state="answered"), name="one_open_batch_per_rater"
-            )
-        ]
-        indexes = [
-            models.Index(fields=["pool", "expires_at"], condition=models.Q(state="held"), name="held_batches")
-        ]
+        indexes = [models.Index(fields=["pool", "state"]), models.Index(fields=["rater", "state"])]
 
     @property
     def instance_ids(self) -> list[int]:

@@ -53,8 +53,11 @@ class Rater(models.Model):
     outside_id = models.CharField(max_length=200, blank=True)
     token_digest = models.CharField(max_length=64, unique=True, null=True, blank=True)
     consent = models.ForeignKey(Consent, models.RESTRICT, null=True, blank=True, related_name="raters")
-    # The order of their blocks, or their only task.
-    tasks = models.JSONField(default=list)
+    # Their number in their group, which decides the order of their tasks.
+    turn = models.PositiveIntegerField(default=0)
+    # The task that they are in and, under a cap, the count of batches at which they move on.
+    block = models.CharField(max_length=3, blank=True)
+    block_ends_at = models.PositiveIntegerField(null=True, blank=True)
     batches_done = models.PositiveIntegerField(default=0)
     joined_at = models.DateTimeField(auto_now_add=True)
     active_at = models.DateTimeField(null=True, blank=True, help_text="When they last answered.")

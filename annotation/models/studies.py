@@ -58,6 +58,8 @@ class Study(models.Model):
     level_loudness = models.BooleanField(default=True, help_text="Bring all voices to equal loudness.")
     crop_faces = models.BooleanField(default=False, help_text="Crop face pictures to the detected face.")
     mask_faces = models.BooleanField(default=False, help_text="Hide the face in the dressing-only task.")
+    # The four settings above changed, and the media is still being made again from the originals.
+    media_outdated = models.BooleanField(default=False)
     tau = models.FloatField(
         null=True,
         blank=True,
@@ -71,6 +73,10 @@ class Study(models.Model):
     @property
     def name(self) -> str:
         return self.title or self.slug
+
+    @property
+    def hands_out_work(self) -> bool:
+        return self.status == Status.OPEN and not self.media_outdated
 
 
 class Group(models.Model):
@@ -98,8 +104,11 @@ class Pool(models.Model):
     # Rises whenever the rankings that count, or the settings that score them, change.
     revision = models.PositiveBigIntegerField(default=0)
     size = models.PositiveIntegerField(default=0)
-    # Batches still to hand out that put late instances beside anchors.
-    bridges_due = models.PositiveIntegerField(default=0)
+    has_late = models.BooleanField(default=False)
+    # Batches still to hand out that put late instances beside anchors; below zero after late answers.
+    bridges_due = models.IntegerField(default=0)
+    # Its scores came from elsewhere, so it takes no rankings.
+    scores_imported = models.BooleanField(default=False)
     # The rankings are known to join all instances.
     one_scale = models.BooleanField(default=False)
 

@@ -1,0 +1,56 @@
+"""Media goes only to the study's staff and to raters who were handed it."""
+
+from collections.abc import Callable
+
+from django.core.files.storage import default_storage
+from django.http import HttpRequest, HttpResponseBase, HttpResponseNotFound
+from django.views.decorators.http import require_safe
+
+from annotation.api.auth import RATER_COOKIE, bearer_token
+from annotation.joining import rater_for
+from annotation.models import Pool, Rater, Sighting, Stimulus, Study
+from annotation.sending import send_file
+from annotation.staff.roles import can_read
+from annotation.tasks import TASKS
+
+MASKED = "masked"
+# Other kinds of work add their own way of having been handed a stimulus.
+handed_checks: list[Callable[[Rater, Stimulus], bool]] = []
+
+
+def shown_as(modality: str, task: str, study: Study) -> str:
+    return MASKED if task == "D" and study.mask_faces else modality
+
+
+def media_url(key: str, modality: str) -> str:
+    return f"/media/{key}/{modality}"
+
+
+@require_safe
+def serve(request: HttpRequest, key: str, shown: str) -> HttpResponseBase:
+    stimuli = Stimulus.objects.select_related("instance__study")
+    stimulus = stimuli.filter(instance__key=key, modality="dressing" if shown == MASKED else shown).first()
+    # One answer for "no such file" and "not yours", so that keys cannot be probed.
+    if stimulus is None or not _may_see(request, stimulus, shown):
+        return HttpResponseNotFound()
+    name = (shown == MASKED and stimulus.masked_file) or stimulus.file
+    return send_file(request, default_storage.path(name))
+
+
+def _may_see(request: HttpRequest, stimulus: Stimulus, shown: str) -> bool:
+    token = bearer_token(request) or request.COOKIES.get(RATER_COOKIE)
+    rater = rater_for(token) if token else None
+    if rater is not None and (
+        _handed_in_batch(rater, stimulus, shown) or any(check(rater, stimulus) for check in handed_checks)
+    ):
+        return True
+    return can_read(request.user, stimulus.instance.study)
+
+
+def _handed_in_batch(rater: Rater, stimulus: Stimulus, shown: str) -> bool:
+    modality = stimulus.modality
+    tasks = [
+        task for task in TASKS if modality in TASKS[task] and shown_as(modality, task, rater.study) == shown
+    ]
+    pools = Pool.objects.filter(group=rater.group_id, task__in=tasks)
+    return Sighting.objects.filter(rater=rater, pool__in=pools, instance=stimulus.instance_id).exists()

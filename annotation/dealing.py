@@ -1,0 +1,67 @@
+"""Making a new batch for a rater out of one pool. Call inside `locked`."""
+
+from collections import Counter
+
+import numpy as np
+from django.utils import timezone
+
+from annotation import coverage, placement, pools, scheduling
+from annotation.leases import expiry
+from annotation.models import Batch, Pool, Rater, Sighting
+from annotation.models.studies import Status
+from annotation.scheduling import Candidate, Choice
+
+_rng = np.random.default_rng()
+
+
+def deal(pool: Pool, rater: Rater) -> Batch | None:
+    """A new batch, or None if this pool has no work for this rater now."""
+    choice = _choose(rater, _unseen(pool, rater), pool.bridges_due)
+    if choice is None and _find_more_work(pool, rater):
+        choice = _choose(rater, _unseen(pool, rater), pool.bridges_due)
+    if choice is None:
+        return None
+    cards = placement.place(choice.cards, rater.study.batch_size, _rng)
+    coverage.hand_out(pool, rater.pk, cards)
+    if choice.bridge:
+        coverage.count_bridge(pool.pk, 1)
+    now = timezone.now()
+    return Batch.objects.create(
+        pool=pool,
+        rater=rater,
+        cards=[card.instance for card in cards],
+        bridge=choice.bridge,
+        issued_at=now,
+        expires_at=expiry(rater.study, now),
+    )
+
+
+def may_free_up(pool: Pool, rater: Rater) -> bool:
+    """Whether the rater would have work here if the pool were open and others gave up what they hold."""
+    if pool.status == Status.CLOSED:
+        return False
+    held = list(pool.batches.filter(state=Batch.State.HELD, rater__excluded=False))
+    holders = Counter(instance for batch in held for instance in batch.instance_ids)
+    seen = Sighting.objects.filter(rater=rater, pool=pool, instance__in=holders).values("instance")
+    freed = pool.coverage.filter(instance__in=holders).exclude(instance__in=seen)
+    unseen = [card for card in _unseen(pool, rater) if card.instance not in holders] + [
+        Candidate(instance, taken - holders[instance], late)
+        for instance, taken, late in freed.values_list("instance", "taken", "late")
+    ]
+    return _choose(rater, unseen, pool.bridges_due + sum(batch.bridge for batch in held)) is not None
+
+
+def _unseen(pool: Pool, rater: Rater) -> list[Candidate]:
+    return coverage.least_covered_unseen(pool, rater.pk, scheduling.lookahead(rater.study.batch_size))
+
+
+def _choose(rater: Rater, unseen: list[Candidate], bridges_due: int) -> Choice | None:
+    study = rater.study
+    return scheduling.choose(unseen, study.batch_size, study.raters_per_instance, bridges_due > 0)
+
+
+def _find_more_work(pool: Pool, rater: Rater) -> bool:
+    if coverage.batch_leases.release_overdue(pool.batches.all()):
+        pool.refresh_from_db(fields=["bridges_due"])
+        return True
+    return pools.plan_last_bridges(rater.study, pool)
