@@ -1,53 +1,22 @@
 """Whole studies through the domain code: quotas, leases, blocks and late additions."""
 
-import random
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 
-import numpy as np
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from annotation import batches, joining, pools, studies
-from annotation.models import Batch, Coverage, Ranking
+from annotation.models import Batch, Coverage
 from annotation.progress import pool_progress
 from annotation.scheduling import loose_instances
-from scoring.estimators.rankings import Rankings
-from scoring.estimators.scores import fit_scores
+from tests.annotation.fieldwork import answers, late_advantage_kept, raters_per_instance, work_together
 from tests.factories import add_instances, make_rater, make_study, rank
 
 pytestmark = pytest.mark.django_db
 ALL = ("face", "dressing", "voice")
-
-
-def answers(study):
-    return list(Ranking.objects.filter(batch__pool__study=study).values_list("batch__rater", "order"))
-
-
-def raters_per_instance(study):
-    pairs = [(rater, instance) for rater, order in answers(study) for instance in order]
-    assert len(pairs) == len(set(pairs)), "a rater ranked an instance twice"
-    counts = Counter(instance for _, instance in pairs)
-    return [counts[instance] for instance in study.instances.values_list("id", flat=True)]
-
-
-def work_together(raters, speeds, seed=0, order=lambda keys: keys):
-    """Raters answer in random turns, each holding a batch meanwhile, until all are told "done"."""
-    rng = random.Random(seed)
-    turns = {rater: batches.next_batch(rater) for rater in raters}
-    speed = dict(zip(raters, speeds, strict=True))
-    while turns:
-        rater = rng.choices(list(turns), [speed[rater] if turns[rater].batch else 0.01 for rater in turns])[0]
-        turn = turns[rater]
-        if turn.batch:
-            turns[rater] = batches.submit_ranking(rater, turn.batch.pk, order(turn.keys))
-        elif turn.reason == "wait":
-            turns[rater] = batches.next_batch(rater)
-        else:
-            del turns[rater]
 
 
 def expire_all():
@@ -88,29 +57,8 @@ def test_a_small_quota_still_ends_on_one_scale():
 
 
 def test_a_late_better_cohort_keeps_most_of_its_advantage():
-    rng = np.random.default_rng(1)
     study = make_study(100)
-    appeal = dict(zip(study.instances.values_list("key", flat=True), rng.normal(size=100), strict=True))
-
-    def judge(keys):
-        return sorted(keys, key=lambda key: -appeal[key] + rng.normal())
-
-    work_together([make_rater(study) for _ in range(20)], [1] * 20, order=judge)
-    late = {instance.key: 1.63 + rng.normal() for instance in add_instances(study, 30)}
-    appeal |= late
-    work_together([make_rater(study) for _ in range(20)], [1] * 20, order=judge)
-
-    raters, orders = zip(*answers(study), strict=True)
-    rankings, ids, _ = Rankings.from_orders(orders, raters)
-    key_of = dict(study.instances.values_list("id", "key"))
-    truth = np.array([appeal[key_of[item]] for item in ids])
-    is_late = np.array([key_of[item] in late for item in ids])
-    raw = fit_scores(rankings).raw
-
-    def advantage(values):
-        return (values[is_late].mean() - values[~is_late].mean()) / values[~is_late].std()
-
-    assert advantage(raw) / advantage(truth) > 2 / 3
+    assert late_advantage_kept(study, seed=1) > 2 / 3
     assert min(raters_per_instance(study)) >= 15
 
 
