@@ -46,7 +46,7 @@ if settings.REDIS_URL:
         "socket_keepalive": True,
     }
 else:
-    app.conf.broker_url = "spool://"
+    app.conf.broker_url = "spool://localhost"
     app.conf.broker_transport = "likewise.serving.spool:Transport"
     app.conf.broker_transport_options = {"folder": str(settings.DATA_DIR / "broker")}
 

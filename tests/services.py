@@ -6,6 +6,10 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.harness.servers import NotInstalled, Postgres, Redis
+from tests.harness.site import Site
+
+DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
 LAPTOP = {"width": 1366, "height": 768}
 QUIET_CHROMIUM = [
     "--disable-gpu",
@@ -14,6 +18,26 @@ QUIET_CHROMIUM = [
     "--disable-component-update",
     "--disable-sync",
 ]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--database-only", action="store_true", help="Only tests that use Django's database.")
+
+
+def pytest_collection_modifyitems(config, items):
+    def uses_database(item):
+        return item.get_closest_marker("django_db") or DATABASE_FIXTURES & set(item.fixturenames)
+
+    if config.getoption("--database-only"):
+        config.hook.pytest_deselected(items=[item for item in items if not uses_database(item)])
+        items[:] = filter(uses_database, items)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _servers_stay_in_this_process():
+    """The settings have read them. A command that a test starts must not share that database."""
+    os.environ.pop("DATABASE_URL", None)
+    os.environ.pop("REDIS_URL", None)
 
 
 def missing(reason):
@@ -50,3 +74,38 @@ def new_page(browser):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+def installed(server_class, **options):
+    try:
+        return server_class(**options)
+    except NotInstalled as reason:
+        missing(str(reason))
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with installed(Postgres, durable=False) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def redis_server():
+    with installed(Redis) as server:
+        yield server
+
+
+@pytest.fixture(scope="module", params=["embedded", "scaled-out"])
+def deployment(request):
+    """The environment variables of each deployment in turn, with a new database for each module."""
+    if request.param == "embedded":
+        return {}
+    database = request.getfixturevalue("postgres").new_database()
+    return {"DATABASE_URL": database, "REDIS_URL": request.getfixturevalue("redis_server").url}
+
+
+@pytest.fixture(scope="module")
+def site(deployment, tmp_path_factory):
+    """A real `likewise serve` on each deployment in turn, shared by the tests of a module."""
+    with Site(tmp_path_factory.mktemp("site"), **deployment) as site:
+        yield site.serve()

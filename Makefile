@@ -1,0 +1,44 @@
+# Each target first makes the environment that it needs, in .venv. PYTHON must be 3.11 or newer.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench
+
+demo: .venv/installed
+	$(BIN)/likewise demo $(ARGS)
+
+test: .venv/installed-dev
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	data=$$(mktemp -d) && trap 'rm -r "$$data"' EXIT && \
+		LIKEWISE_DATA=$$data $(BIN)/python manage.py makemigrations --check --dry-run
+
+bench: .venv/installed-bench .venv/potato/installed
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Likewise needs Python 3.11 or newer: make PYTHON=python3.12 ...")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --editable .
+	touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --editable '.[dev]'
+	touch $@
+
+.venv/installed-bench: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --editable '.[dev,bench]'
+	touch $@
+
+# The peer that the rater's cycle is measured against, apart so that it keeps its own dependencies.
+.venv/potato/installed: | $(BIN)/pip
+	$(PYTHON) -m venv .venv/potato
+	.venv/potato/bin/pip install potato-annotation==2.12.1
+	touch $@

@@ -1,0 +1,41 @@
+"""Study files, and what must hold of a finished study's export."""
+
+import json
+from collections import Counter, defaultdict
+
+from PIL import Image
+
+
+def write_study_file(folder, slug, instances, **settings):
+    folder.mkdir(parents=True, exist_ok=True)
+    settings = {"slug": slug, "instances": str(instances), "adults_with_rights": True, **settings}
+    file = folder / f"{slug}.toml"
+    file.write_text("".join(f"{name} = {json.dumps(value)}\n" for name, value in settings.items()))
+    return file
+
+
+def write_plain_study(folder, slug, size, **settings):
+    """A study whose faces are squares of one colour each."""
+    faces = folder / slug / "face"
+    faces.mkdir(parents=True)
+    for number in range(size):
+        Image.new("RGB", (64, 64), (number % 16 * 16, number // 16 * 16, 128)).save(faces / f"{number}.png")
+    return write_study_file(folder, slug, faces.parent, **settings)
+
+
+def stored_orders(export):
+    """Each exported ranking as a list of keys, best first."""
+    keys = {row["id"]: row["key"] for row in export["instances"]}
+    orders = defaultdict(list)
+    for row in sorted(export["rankings"], key=lambda row: int(row["rank"])):
+        orders[row["batch"]].append(keys[row["item"]])
+    return list(orders.values())
+
+
+def assert_whole(export, raters, quota):
+    """Each acknowledged answer is stored once, nobody saw an instance twice, and each quota is met."""
+    assert sorted(stored_orders(export)) == sorted(order for rater in raters for order in rater.acknowledged)
+    sightings = Counter((row["rater"], row["item"]) for row in export["rankings"])
+    assert set(sightings.values()) == {1}
+    rater_counts = Counter(item for _, item in sightings)
+    assert min(rater_counts[row["id"]] for row in export["instances"]) >= quota
