@@ -31,10 +31,7 @@ class Migration(migrations.Migration):
                 ("issued_at", models.DateTimeField()),
                 ("expires_at", models.DateTimeField()),
                 ("cards", models.JSONField()),
-                (
-                    "bridge",
-                    models.BooleanField(default=False, help_text="It puts late instances beside anchors."),
-                ),
+                ("anchoring", models.PositiveSmallIntegerField(default=0)),
                 ("import_key", models.CharField(blank=True, max_length=64)),
             ],
         ),
@@ -374,8 +371,8 @@ class Migration(migrations.Migration):
                 ),
                 ("revision", models.PositiveBigIntegerField(default=0)),
                 ("size", models.PositiveIntegerField(default=0)),
-                ("has_late", models.BooleanField(default=False)),
-                ("bridges_due", models.IntegerField(default=0)),
+                ("late_count", models.PositiveIntegerField(default=0)),
+                ("anchoring_due", models.IntegerField(default=0)),
                 ("scores_imported", models.BooleanField(default=False)),
                 ("one_scale", models.BooleanField(default=False)),
                 (
