@@ -4,10 +4,10 @@ import random
 from collections.abc import Sequence
 
 from django.db import connection
-from django.db.models import F
+from django.db.models import Count, F, Q
 
 from annotation.leases import Leases
-from annotation.models import Batch, Coverage, Pool
+from annotation.models import Batch, Coverage, Pool, Sighting
 from annotation.scheduling import Candidate
 
 # Walks the index `least_covered`, so its cost does not depend on the size of the pool.
@@ -28,12 +28,21 @@ def least_covered_unseen(pool: Pool, rater_id: int, limit: int) -> list[Candidat
     """Up to `limit` late instances and as many others, least covered first and at random among equals."""
     found: list[Candidate] = []
     with connection.cursor() as cursor:
-        for late in (True, False) if pool.has_late else (False,):
+        for late in (True, False) if pool.late_count else (False,):
             cursor.execute(_LEAST_COVERED, [pool.pk, late, rater_id, limit])
             found += [Candidate(row[0], row[1], late, bytes(row[3])) for row in cursor.fetchall()]
-    if pool.has_late:
+    if pool.late_count:
         random.shuffle(found)
     return found
+
+
+def late_share(pool: Pool, rater_id: int) -> float:
+    """The late instances' share of all that the rater has not seen."""
+    seen = Sighting.objects.filter(rater=rater_id, pool=pool).values("instance")
+    counts = pool.coverage.filter(instance__in=seen).aggregate(
+        all=Count("id"), late=Count("id", filter=Q(late=True))
+    )
+    return float(pool.late_count - counts["late"]) / max(pool.size - int(counts["all"]), 1)
 
 
 def hand_out(pool: Pool, rater_id: int, cards: Sequence[Candidate]) -> None:
@@ -64,15 +73,15 @@ def _count_batch(batch: Batch, change: int) -> None:
         return
     rows = Coverage.objects.filter(pool=batch.pool_id, instance__in=batch.instance_ids)
     rows.update(taken=F("taken") + change)
-    if batch.bridge:
-        count_bridge(batch.pool_id, change)
+    count_anchoring(batch.pool_id, change * batch.anchoring)
 
 
 batch_leases = Leases(_count_batch)
 
 
-def count_bridge(pool_id: int, change: int) -> None:
-    Pool.objects.filter(pk=pool_id).update(bridges_due=F("bridges_due") - change)
+def count_anchoring(pool_id: int, change: int) -> None:
+    if change:
+        Pool.objects.filter(pk=pool_id).update(anchoring_due=F("anchoring_due") - change)
 
 
 def _slots(slot: str, values: Sequence[object]) -> str:

@@ -16,21 +16,20 @@ _rng = np.random.default_rng()
 
 def deal(pool: Pool, rater: Rater) -> Batch | None:
     """A new batch, or None if this pool has no work for this rater now."""
-    choice = _choose(rater, _unseen(pool, rater), pool.bridges_due)
+    choice = _choose(pool, rater, _unseen(pool, rater), pool.anchoring_due)
     if choice is None and _find_more_work(pool, rater):
-        choice = _choose(rater, _unseen(pool, rater), pool.bridges_due)
+        choice = _choose(pool, rater, _unseen(pool, rater), pool.anchoring_due)
     if choice is None:
         return None
     cards = placement.place(choice.cards, rater.study.batch_size, _rng)
     coverage.hand_out(pool, rater.pk, cards)
-    if choice.bridge:
-        coverage.count_bridge(pool.pk, 1)
+    coverage.count_anchoring(pool.pk, choice.anchoring)
     now = timezone.now()
     return Batch.objects.create(
         pool=pool,
         rater=rater,
         cards=[card.instance for card in cards],
-        bridge=choice.bridge,
+        anchoring=choice.anchoring,
         issued_at=now,
         expires_at=expiry(rater.study, now),
     )
@@ -48,20 +47,22 @@ def may_free_up(pool: Pool, rater: Rater) -> bool:
         Candidate(instance, taken - holders[instance], late)
         for instance, taken, late in freed.values_list("instance", "taken", "late")
     ]
-    return _choose(rater, unseen, pool.bridges_due + sum(batch.bridge for batch in held)) is not None
+    return (
+        _choose(pool, rater, unseen, pool.anchoring_due + sum(batch.anchoring for batch in held)) is not None
+    )
 
 
 def _unseen(pool: Pool, rater: Rater) -> list[Candidate]:
     return coverage.least_covered_unseen(pool, rater.pk, scheduling.lookahead(rater.study.batch_size))
 
 
-def _choose(rater: Rater, unseen: list[Candidate], bridges_due: int) -> Choice | None:
-    study = rater.study
-    return scheduling.choose(unseen, study.batch_size, study.raters_per_instance, bridges_due > 0)
+def _choose(pool: Pool, rater: Rater, unseen: list[Candidate], anchoring_due: int) -> Choice | None:
+    late_share = coverage.late_share(pool, rater.pk) if anchoring_due > 0 else None
+    return scheduling.choose(unseen, rater.study.batch_size, rater.study.raters_per_instance, late_share)
 
 
 def _find_more_work(pool: Pool, rater: Rater) -> bool:
     if coverage.batch_leases.release_overdue(pool.batches.all()):
-        pool.refresh_from_db(fields=["bridges_due"])
+        pool.refresh_from_db(fields=["anchoring_due"])
         return True
     return pools.plan_last_bridges(rater.study, pool)

@@ -36,7 +36,6 @@ def erase_instance(instance: Instance) -> None:
         Instance.objects.filter(pk=instance.pk).delete()
         for pool in own_pools:
             pools.recount(pool)
-            pools.drop_impossible_bridges(study, pool)
         Study.objects.filter(pk=study.pk).update(revision=F("revision") + 1)
         # Two instances may have been given the same file.
         sharing = Stimulus.objects.filter(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db.models import Count
+from django.db.models import Sum
 
 from annotation import coverage, pools, signals
 from annotation.locking import locked_rater
@@ -28,14 +28,14 @@ def recounting(rater: Rater) -> Iterator[None]:
     coverage.batch_leases.release(rater.batches.all())
     rater_id = rater.pk
     touched = list(Pool.objects.filter(pk__in=rater.batches.values("pool")))
-    before = _bridges(rater_id)
+    before = _anchoring(rater_id)
     yield
-    after = _bridges(rater_id)
+    after = _anchoring(rater_id)
     for pool in touched:
-        coverage.count_bridge(pool.pk, after.get(pool.pk, 0) - before.get(pool.pk, 0))
+        coverage.count_anchoring(pool.pk, after.get(pool.pk, 0) - before.get(pool.pk, 0))
         pools.recount(pool)
 
 
-def _bridges(rater_id: int) -> dict[int, int]:
+def _anchoring(rater_id: int) -> dict[int, int]:
     counted = Batch.objects.filter(rater=rater_id, rater__excluded=False, state=Batch.State.ANSWERED)
-    return dict(counted.filter(bridge=True).values_list("pool").annotate(Count("id")))
+    return dict(counted.values_list("pool").annotate(Sum("anchoring")))

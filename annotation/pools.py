@@ -44,18 +44,14 @@ def _set_members(study: Study, pool: Pool, members: list[int]) -> None:
         return
     late = bool(added) and pool.batches.exists()
     if late:
-        if pool.bridges_due <= 0:
+        if pool.anchoring_due <= 0:
             _clear_late(pool)
         anchors = pool.coverage.filter(late=False).count()
-        pool.bridges_due += scheduling.bridges_needed(
-            len(added), anchors, study.batch_size, study.raters_per_instance
-        )
-        pool.has_late = True
+        pool.anchoring_due += scheduling.anchoring_needed(len(added), anchors, study.raters_per_instance)
     Coverage.objects.bulk_create(
         [Coverage(pool=pool, instance_id=member, late=late, shuffle=new_shuffle()) for member in added],
         batch_size=5000,
     )
-    pool.size = len(members)
     _mark_changed(pool)
 
 
@@ -75,7 +71,6 @@ def recount(pool: Pool) -> None:
     for value, row_ids in corrections.items():
         for start in range(0, len(row_ids), 10_000):
             Coverage.objects.filter(pk__in=row_ids[start : start + 10_000]).update(taken=value)
-    pool.size = len(rows)
     _mark_changed(pool)
 
 
@@ -89,7 +84,7 @@ def plan_last_bridges(study: Study, pool: Pool) -> bool:
 
     Small quotas and small batches can fill every quota and still leave sets that never met.
     """
-    if pool.one_scale or pool.bridges_due > 0 or not is_filled(pool, study.raters_per_instance):
+    if pool.one_scale or pool.anchoring_due > 0 or not is_filled(pool, study.raters_per_instance):
         return False
     if pool.batches.filter(state=Batch.State.HELD).exists():
         return False
@@ -100,27 +95,27 @@ def plan_last_bridges(study: Study, pool: Pool) -> bool:
     _clear_late(pool)
     for start in range(0, len(loose), 10_000):
         pool.coverage.filter(instance__in=loose[start : start + 10_000]).update(late=True)
-    pool.has_late = bool(loose)
+    pool.late_count = len(loose)
     pool.one_scale = not loose
-    pool.bridges_due = scheduling.bridges_needed(len(loose), pool.size - len(loose), study.batch_size, 1)
+    pool.anchoring_due = scheduling.anchoring_needed(len(loose), pool.size - len(loose), 1)
     pool.save()
     return bool(loose)
 
 
-def drop_impossible_bridges(study: Study, pool: Pool) -> None:
-    """After an erasure, ask for no more bridges than the instances that are left call for."""
-    late = pool.coverage.filter(late=True).count()
-    most = scheduling.bridges_needed(late, pool.size - late, study.batch_size, study.raters_per_instance)
-    Pool.objects.filter(pk=pool.pk, bridges_due__gt=most).update(bridges_due=most)
-
-
 def _clear_late(pool: Pool) -> None:
     pool.coverage.filter(late=True).update(late=False)
-    pool.batches.filter(bridge=True).update(bridge=False)
-    pool.bridges_due = 0
+    pool.batches.filter(anchoring__gt=0).update(anchoring=0)
+    pool.anchoring_due = 0
 
 
 def _mark_changed(pool: Pool) -> None:
+    pool.size = pool.coverage.count()
+    pool.late_count = pool.coverage.filter(late=True).count()
+    # After an erasure, ask for no more than the instances that are left call for.
+    most = scheduling.anchoring_needed(
+        pool.late_count, pool.size - pool.late_count, pool.study.raters_per_instance
+    )
+    pool.anchoring_due = min(pool.anchoring_due, most)
     pool.revision += 1
     pool.one_scale = False
     pool.save()

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from math import ceil
 
 from django.db.models import Count, Sum
 from django.db.models.functions import Least
 
-from annotation import blocks
+from annotation import blocks, scheduling
 from annotation.models import Batch, Coverage, Pool, Rater, Study
 from annotation.tasks import TASKS
 
@@ -29,8 +30,8 @@ class PoolProgress:
 
     @property
     def bridges_due(self) -> int:
-        """Batches still needed to put all instances on one scale. Only raters new to them can give these."""
-        return max(self.pool.bridges_due, 0)
+        """About how many batches must still join late instances to the rest. They may need new raters."""
+        return ceil(max(self.pool.anchoring_due, 0) / scheduling.smaller_side(self.pool.study.batch_size))
 
     @property
     def complete(self) -> bool:

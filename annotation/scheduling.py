@@ -6,7 +6,6 @@ Pure policy: `annotation.batches` does the locking and `annotation.coverage` the
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import count
-from math import ceil
 from typing import NamedTuple
 
 
@@ -20,8 +19,10 @@ class Candidate(NamedTuple):
 
 
 class Choice(NamedTuple):
+    """`anchoring` is how many cards are on the smaller side of a bridge, or 0 for an ordinary batch."""
+
     cards: list[Candidate]
-    bridge: bool
+    anchoring: int
 
 
 def lookahead(batch_size: int) -> int:
@@ -29,11 +30,14 @@ def lookahead(batch_size: int) -> int:
     return batch_size + 2
 
 
-def choose(unseen: Sequence[Candidate], batch_size: int, quota: int, bridge_due: bool) -> Choice | None:
+def choose(
+    unseen: Sequence[Candidate], batch_size: int, quota: int, late_share: float | None = None
+) -> Choice | None:
     """The least covered instances, or None if no batch of these would help.
 
-    Ties keep the order of `unseen`, so the caller shuffles. While a bridge is due, late instances
-    get half the batch and anchors the rest, even beyond the quota.
+    Ties keep the order of `unseen`, so the caller shuffles. While late instances still need anchors,
+    give their share of all that the rater has not seen. The batch is then a bridge: it mixes the two
+    sides in about that proportion, even beyond the quota, so that the rater runs out of neither.
     """
     neediest = sorted(unseen, key=lambda candidate: candidate.taken)
     size = min(batch_size, len(neediest))
@@ -44,15 +48,23 @@ def choose(unseen: Sequence[Candidate], batch_size: int, quota: int, bridge_due:
         size -= 1
     late = [candidate for candidate in neediest if candidate.late]
     anchors = [candidate for candidate in neediest if not candidate.late]
-    if bridge_due and late and anchors:
-        late = late[: max(size // 2, size - len(anchors))]
-        return Choice(late + anchors[: size - len(late)], bridge=True)
-    return Choice(neediest[:size], bridge=False) if neediest[0].taken < quota else None
+    if late_share is not None and late and anchors:
+        least = smaller_side(size)
+        seats = min(max(round(size * late_share), least), size - least)
+        late = late[: max(seats, size - len(anchors))]
+        anchors = anchors[: size - len(late)]
+        return Choice(late + anchors, min(len(late), len(anchors)))
+    return Choice(neediest[:size], 0) if neediest[0].taken < quota else None
 
 
-def bridges_needed(late: int, anchors: int, batch_size: int, raters: int) -> int:
-    """Enough bridges for each instance of the smaller side to meet the other side before `raters` raters."""
-    return raters * ceil(min(late, anchors) / (batch_size // 2))
+def smaller_side(batch_size: int) -> int:
+    """The fewest cards of a bridge for either side. Fewer would spend many batches on few instances."""
+    return max(1, round(0.3 * batch_size))
+
+
+def anchoring_needed(late: int, anchors: int, raters: int) -> int:
+    """Enough for each instance of the smaller side to meet the other side before `raters` raters."""
+    return raters * min(late, anchors)
 
 
 def task_order(tasks: Sequence[str], turn: int) -> list[str]:

@@ -28,7 +28,8 @@ class Batch(Lease):
     rater = models.ForeignKey(Rater, models.CASCADE, related_name="batches", db_index=False)
     # Instance ids in the order of the cards. An erased instance leaves null, so the others keep their place.
     cards = models.JSONField()
-    bridge = models.BooleanField(default=False, help_text="It puts late instances beside anchors.")
+    # Above 0 for a bridge, which puts late instances beside anchors.
+    anchoring = models.PositiveSmallIntegerField(default=0)
     # Set for imported batches, whose card positions are unknown: what makes a second import a no-op.
     import_key = models.CharField(max_length=64, blank=True)
 

@@ -104,9 +104,9 @@ class Pool(models.Model):
     # Rises whenever the rankings that count, or the settings that score them, change.
     revision = models.PositiveBigIntegerField(default=0)
     size = models.PositiveIntegerField(default=0)
-    has_late = models.BooleanField(default=False)
-    # Batches still to hand out that put late instances beside anchors; below zero after late answers.
-    bridges_due = models.IntegerField(default=0)
+    late_count = models.PositiveIntegerField(default=0)
+    # How many more cards bridges must hold on their smaller side; see `annotation.scheduling.Choice`.
+    anchoring_due = models.IntegerField(default=0)
     # Its scores came from elsewhere, so it takes no rankings.
     scores_imported = models.BooleanField(default=False)
     # The rankings are known to join all instances.

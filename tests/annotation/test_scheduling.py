@@ -18,16 +18,16 @@ candidates = st.lists(st.tuples(st.integers(0, 6), st.booleans()), max_size=30).
 )
 
 
-@given(candidates, st.integers(2, 12), st.integers(1, 6), st.booleans())
-def test_a_batch_has_two_to_k_different_cards_and_exists_whenever_one_is_needed(unseen, k, quota, due):
-    choice = scheduling.choose(unseen, k, quota, due)
-    can_bridge = due and len({card.late for card in unseen}) == 2
+@given(candidates, st.integers(2, 12), st.integers(1, 6), st.none() | st.floats(0, 1))
+def test_a_batch_has_two_to_k_different_cards_and_exists_whenever_one_is_needed(unseen, k, quota, late_share):
+    choice = scheduling.choose(unseen, k, quota, late_share)
+    can_bridge = late_share is not None and len({card.late for card in unseen}) == 2
     needed = len(unseen) >= 2 and (can_bridge or any(card.taken < quota for card in unseen))
     assert (choice is not None) == needed
     if choice:
         assert 2 <= len(set(choice.cards)) == len(choice.cards) <= k
-        assert choice.bridge == can_bridge
-        if choice.bridge:
+        assert bool(choice.anchoring) == can_bridge
+        if can_bridge:
             assert {card.late for card in choice.cards} == {True, False}
         else:
             left = [card.taken for card in unseen if card not in choice.cards]
@@ -36,7 +36,7 @@ def test_a_batch_has_two_to_k_different_cards_and_exists_whenever_one_is_needed(
 
 def test_no_single_instance_is_left_over():
     unseen = [Candidate(number, 0, False) for number in range(11)]
-    assert len(scheduling.choose(unseen, 10, 15, False).cards) == 9
+    assert len(scheduling.choose(unseen, 10, 15).cards) == 9
 
 
 def test_each_instance_visits_the_positions_evenly():
