@@ -4,10 +4,10 @@ ENV LIKEWISE_DATA=/data PYTHONUNBUFFERED=1
 
 RUN useradd --create-home --uid 1000 likewise && install -d -o likewise -g likewise -m 700 /data
 
-# --build-arg EXTRAS='[name]' adds optional features.
-ARG EXTRAS=""
+# The optional features to install.
+ARG EXTRAS=video
 COPY . /source
-RUN pip install --no-cache-dir "/source${EXTRAS}"
+RUN pip install --no-cache-dir "/source[${EXTRAS}]"
 
 USER likewise
 WORKDIR /home/likewise

@@ -18,7 +18,7 @@ lint: .venv/installed-dev
 	data=$$(mktemp -d) && trap 'rm -r "$$data"' EXIT && \
 		LIKEWISE_DATA=$$data $(BIN)/python manage.py makemigrations --check --dry-run
 
-bench: .venv/installed-bench .venv/potato/installed
+bench: .venv/installed-dev .venv/potato/installed
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/pip:
@@ -31,10 +31,6 @@ $(BIN)/pip:
 
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --editable '.[dev]'
-	touch $@
-
-.venv/installed-bench: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --editable '.[dev,bench]'
 	touch $@
 
 # The peer that the rater's cycle is measured against, apart so that it keeps its own dependencies.

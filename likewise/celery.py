@@ -6,7 +6,6 @@ from typing import Any
 from celery import Celery, Task, bootsteps
 from django.conf import settings
 from django.db import close_old_connections
-from kombu import Queue
 from kombu.exceptions import OperationalError
 
 from likewise import startup
@@ -20,7 +19,7 @@ from annotation.jobs.kinds import QUEUES  # noqa: E402
 # No Django fixup: it would load every URL and view into each worker.
 app = Celery("likewise", fixups=[])
 app.conf.update(
-    task_queues=[Queue(name, routing_key=name) for name in QUEUES],
+    task_queues={name: {"exchange": name, "routing_key": name} for name in QUEUES},
     task_default_queue="slow",
     task_ignore_result=True,
     # Forking after OpenMP has run hangs, so a worker is one process; start more workers for more.

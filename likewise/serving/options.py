@@ -21,7 +21,7 @@ supervised = click.option(
     is_flag=True,
     hidden=True,
     expose_value=False,
-    callback=lambda context, parameter, given: given and lifetime.follow_supervisor(),
+    callback=lambda context, parameter, given: lifetime.follow_supervisor() if given else None,
 )
 
 

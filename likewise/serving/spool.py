@@ -13,7 +13,7 @@ from uuid import uuid4
 from kombu.transport import virtual
 
 
-class Channel(virtual.Channel):  # type: ignore[misc]
+class Channel(virtual.Channel):
     def _folder(self, queue: str) -> Path:
         return Path(self.connection.client.transport_options["folder"], queue)
 
@@ -37,7 +37,7 @@ class Channel(virtual.Channel):  # type: ignore[misc]
         raise Empty
 
 
-class Transport(virtual.Transport):  # type: ignore[misc]
+class Transport(virtual.Transport):
     Channel = Channel
     driver_type = driver_name = "spool"
     polling_interval = 0.1

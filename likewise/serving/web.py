@@ -2,8 +2,10 @@
 
 import gc
 import multiprocessing
+import os
 import sys
 from importlib import import_module
+from multiprocessing import resource_tracker
 from wsgiref.types import WSGIApplication
 
 from granian import Granian
@@ -33,6 +35,9 @@ def run(host: str, port: int, processes: int) -> None:
         log_level=LogLevels.error,
         log_dictconfig={"loggers": {"_granian": {"handlers": []}}},
     ).serve(target_loader=load_application, wrap_loader=False)
+    # Older Pythons leave this helper process of multiprocessing to outlive its parent.
+    if os.name == "posix":
+        resource_tracker._resource_tracker._stop()  # type: ignore[attr-defined]
 
 
 def load_application() -> WSGIApplication:

@@ -3,18 +3,27 @@
 import csv
 import os
 import signal
+import sqlite3
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import count
 
 import psutil
+import psycopg2
 
 from tests.harness.client import Client
 from tests.harness.servers import free_port
 from tests.harness.waiting import wait_for
 
 OWN_VARIABLES = ("LIKEWISE_", "DATABASE_URL", "REDIS_URL", "DJANGO_", "PYTHONPATH")
+UNSCORED_POOLS = """
+    SELECT id FROM annotation_pool pool
+    WHERE EXISTS (SELECT 1 FROM annotation_batch WHERE pool_id = pool.id AND state = 'answered')
+    AND NOT EXISTS (
+        SELECT 1 FROM scoring_result WHERE pool_id = pool.id AND kind = 'scores' AND revision = pool.revision
+    )
+"""
 
 
 class Site:
@@ -91,6 +100,11 @@ class Site:
 
         return wait_for(find, f"a process with {words!r}")
 
+    def processor_seconds(self):
+        """Used so far by all that was started and still runs."""
+        family = [each for process in self.started for each in (process, *process.children(recursive=True))]
+        return sum(sum(process.cpu_times()[:2]) for process in family)
+
     def kill(self):
         for process in self.started:
             with suppress(ProcessLookupError):
@@ -110,3 +124,18 @@ class Site:
             name: list(csv.DictReader((target / f"{name}.csv").read_text("utf-8-sig").splitlines()))
             for name in ("scores", "rankings", "instances")
         }
+
+    def query(self, sql):
+        """Read the database without any of Likewise's code."""
+        url = self.environment.get("DATABASE_URL")
+        connection = (
+            psycopg2.connect(url) if url else sqlite3.connect(self.data / "likewise.sqlite3", timeout=60)
+        )
+        with closing(connection):
+            cursor = connection.cursor()
+            cursor.execute(sql)
+            return cursor.fetchall()
+
+    def wait_until_scored(self):
+        """Until the workers have stored current scores for everything that has been ranked."""
+        wait_for(lambda: not self.query(UNSCORED_POOLS), "the workers to catch up")
