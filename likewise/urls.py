@@ -3,7 +3,10 @@
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView
 
+from likewise.health import healthz
+
 urlpatterns = [
+    path("healthz", healthz, name="healthz"),
     path("", include("annotation.api.urls")),
     path("api/v1/", include("frontend.api.urls")),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),

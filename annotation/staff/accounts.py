@@ -66,7 +66,6 @@ def register(link: OneTimeLink, email: str, name: str, password: str) -> User:
     if lookup(email):
         raise Conflict("An account with this e-mail address exists. Sign in with it instead.")
     first = link.purpose == links.Purpose.FIRST_ADMINISTRATOR
-    links.spend(link)
     user = User.objects.create_user(
         email.lower(), email, password, first_name=name, is_superuser=first, is_staff=first
     )
@@ -85,9 +84,8 @@ def set_password(user: User, password: str) -> None:
 
 
 @transaction.atomic
-def reset_password(link: OneTimeLink, user: User, password: str) -> None:
+def reset_password(user: User, password: str) -> None:
     """Someone else may have had the account, so its API tokens go too."""
-    links.spend(link)
     set_password(user, password)
     ApiToken.objects.filter(user=user).delete()
 

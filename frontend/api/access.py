@@ -5,9 +5,12 @@ from typing import Any, cast
 
 from django.contrib.auth.models import User
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.plumbing import is_list_serializer
 from rest_framework import exceptions
 from rest_framework.authentication import SessionAuthentication, TokenAuthentication
 from rest_framework.generics import GenericAPIView
+from rest_framework.mixins import ListModelMixin
 from rest_framework.pagination import PageNumberPagination
 from rest_framework.permissions import SAFE_METHODS, IsAuthenticated
 from rest_framework.request import Request
@@ -42,9 +45,25 @@ class Pages(PageNumberPagination):
     max_page_size = 1000
 
 
-class StaffView(GenericAPIView[Any]):
-    """For any member of staff whom `check` does not refuse."""
+class StaffSchema(AutoSchema):
+    view: "StaffView"
 
+    def _is_list_view(self, serializer: Any = None) -> bool:
+        if serializer is not None and is_list_serializer(serializer):  # type: ignore[no-untyped-call]
+            return True
+        return self.method == "GET" and (self.view.many or isinstance(self.view, ListModelMixin))
+
+    def get_tags(self) -> list[str]:
+        """Routes are grouped by what they are about: the word after the study's slug, or else the first."""
+        words = self.path.removeprefix("/api/v1/").removeprefix("studies/{slug}/").split("/")
+        return [words[0] or "studies"]
+
+
+class StaffView(GenericAPIView[Any]):
+    # For any member of staff whom `check` does not refuse. A docstring would show in each route's schema.
+
+    schema = StaffSchema()
+    many = False
     authentication_classes = [StaffToken, SessionAuthentication]
     permission_classes = [IsAuthenticated]
     pagination_class: type[PageNumberPagination] | None = Pages
@@ -70,9 +89,16 @@ class StaffView(GenericAPIView[Any]):
         serializer.is_valid(raise_exception=True)
         return serializer.validated_data
 
+    def shown(self, thing: Any, status: int = 200) -> Response:
+        return Response(self.get_serializer(thing).data, status)
+
+    def listed(self, rows: Any) -> Response:
+        """One page of `rows`. The view's class says `many = True`, so that the schema knows."""
+        return self.get_paginated_response(self.get_serializer(self.paginate_queryset(rows), many=True).data)
+
 
 class StudyView(StaffView):
-    """For a study's team. The route has a `slug`; handlers find `self.study` and `self.role`."""
+    # For a study's team. The route has a `slug`; handlers find `self.study` and `self.role`.
 
     reads = Role.RESEARCHER
     writes = Role.MANAGER

@@ -1,0 +1,93 @@
+"""How a study is going, and its scores."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from frontend.api.access import StudyView
+from frontend.staff.gallery import Gallery
+from frontend.staff.watching import watch
+from scoring.results import stored_scores
+
+
+class TaskProgressSerializer(serializers.Serializer[Any]):
+    group = serializers.CharField(source="pool.group.name")
+    task = serializers.CharField(source="pool.task")
+    status = serializers.CharField(source="pool.status")
+    instances = serializers.IntegerField(source="pool.size")
+    batches = serializers.IntegerField()
+    share = serializers.FloatField(help_text="How much of the quota is met, from 0 to 1.")
+    complete = serializers.BooleanField()
+
+
+class StudyProgressSerializer(serializers.Serializer[Any]):
+    instances = serializers.IntegerField()
+    raters = serializers.IntegerField()
+    active_raters = serializers.IntegerField(help_text="Those who answered in the last five minutes.")
+    batches = serializers.IntegerField()
+    batches_left = serializers.IntegerField()
+    batches_per_hour = serializers.FloatField(help_text="Over the last hour.")
+    seconds_left = serializers.FloatField(allow_null=True)
+    share = serializers.FloatField()
+    tasks = TaskProgressSerializer(source="pools", many=True)
+
+
+class Progress(StudyView):
+    """Coverage for each group and task, and the pace."""
+
+    serializer_class = StudyProgressSerializer
+
+    def get(self, request: Request, slug: str) -> Response:
+        return self.shown(watch(self.study))
+
+
+class ScoreSerializer(serializers.Serializer[Any]):
+    id = serializers.CharField()
+    component = serializers.IntegerField(help_text="Scores compare only within one component.")
+    rank = serializers.IntegerField(help_text="Within the component.")
+    score = serializers.FloatField()
+    raw = serializers.FloatField()
+    raters = serializers.IntegerField()
+    media = serializers.DictField(child=serializers.CharField())
+
+
+class ScorePageSerializer(serializers.Serializer[Any]):
+    count = serializers.IntegerField()
+    next = serializers.URLField(allow_null=True)
+    previous = serializers.URLField(allow_null=True)
+    results = ScoreSerializer(many=True)
+    pending = serializers.BooleanField(help_text="There are answers that these scores do not hold yet.")
+    settings = serializers.DictField()
+    diagnostics = serializers.DictField()
+
+
+class ScoreQuery(serializers.Serializer[Any]):
+    task = serializers.CharField()
+    group = serializers.CharField(required=False, help_text="By default the first.")
+    page = serializers.IntegerField(required=False)
+    page_size = serializers.IntegerField(required=False)
+
+
+class Scores(StudyView):
+    """One task's scores, by component and then best first."""
+
+    serializer_class = ScorePageSerializer
+
+    @extend_schema(parameters=[ScoreQuery])
+    def get(self, request: Request, slug: str) -> Response:
+        query = ScoreQuery(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        pools = self.study.pools.filter(task=query.validated_data["task"]).order_by("group")
+        if group := query.validated_data.get("group"):
+            pools = pools.filter(group__name=group)
+        scores = stored_scores(get_object_or_404(pools[:1]))
+        page = self.paginate_queryset(Gallery(scores))  # type: ignore[arg-type]
+        response = self.get_paginated_response(ScoreSerializer(page, many=True).data)
+        response.data["pending"] = scores.pending if scores else True
+        response.data["settings"] = scores.settings if scores else {}
+        response.data["diagnostics"] = scores.diagnostics if scores else {}
+        return response

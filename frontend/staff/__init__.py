@@ -1,0 +1,1 @@
+"""What the console and the staff API both show and do."""

@@ -1,0 +1,62 @@
+"""How a study is going: its coverage, who is at work, and how long the rest will take."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import Count, Min, Q
+from django.utils import timezone
+
+from annotation.models import Ranking, Study
+from annotation.progress import PoolProgress, pool_progress
+
+ACTIVE_WITHIN = timedelta(minutes=5)
+PACE_WINDOW = timedelta(hours=1)
+# A pace from the first few answers, seconds apart, would be wild.
+SHORTEST_WINDOW = timedelta(minutes=2)
+
+
+@dataclass(frozen=True)
+class Watch:
+    pools: list[PoolProgress]
+    instances: int
+    raters: int
+    active_raters: int
+    batches: int
+    batches_left: int
+    batches_per_hour: float
+
+    @property
+    def share(self) -> float:
+        wanted = sum(progress.wanted for progress in self.pools)
+        return sum(progress.done for progress in self.pools) / wanted if wanted else 0.0
+
+    @property
+    def seconds_left(self) -> float | None:
+        return 3600 * self.batches_left / self.batches_per_hour if self.batches_per_hour else None
+
+
+def watch(study: Study) -> Watch:
+    now, pools = timezone.now(), pool_progress(study)
+    at_work = Q(active_at__gt=now - ACTIVE_WITHIN, finished_at=None, source="participant")
+    raters = study.raters.aggregate(all=Count("id"), active=Count("id", filter=at_work))
+    recent = Ranking.objects.filter(
+        batch__rater__in=study.raters.filter(active_at__gt=now - PACE_WINDOW, source="participant"),
+        created_at__gt=now - PACE_WINDOW,
+    ).aggregate(count=Count("pk"), first=Min("created_at"))
+    window = max(now - (recent["first"] or now), SHORTEST_WINDOW)
+    return Watch(
+        pools=pools,
+        instances=study.instances.count(),
+        raters=raters["all"],
+        active_raters=raters["active"],
+        batches=sum(progress.batches for progress in pools),
+        batches_left=sum(_batches_left(progress, study) for progress in pools),
+        batches_per_hour=recent["count"] / (window / timedelta(hours=1)),
+    )
+
+
+def _batches_left(progress: PoolProgress, study: Study) -> int:
+    if progress.pool.status == "closed" or progress.pool.size < 2:
+        return 0
+    per_batch = min(study.batch_size, progress.pool.size)
+    return max(-((progress.done - progress.wanted) // per_batch), progress.bridges_due)
