@@ -10,6 +10,7 @@ from annotation.api.auth import RATER_COOKIE, bearer_token
 from annotation.joining import rater_for
 from annotation.models import Pool, Rater, Sighting, Stimulus, Study
 from annotation.sending import send_file
+from annotation.staff import api_tokens
 from annotation.staff.roles import can_read
 from annotation.tasks import TASKS
 
@@ -44,7 +45,8 @@ def _may_see(request: HttpRequest, stimulus: Stimulus, shown: str) -> bool:
         _handed_in_batch(rater, stimulus, shown) or any(check(rater, stimulus) for check in handed_checks)
     ):
         return True
-    return can_read(request.user, stimulus.instance.study)
+    staff = api_tokens.holder(token) if token else None
+    return can_read(staff or request.user, stimulus.instance.study)
 
 
 def _handed_in_batch(rater: Rater, stimulus: Stimulus, shown: str) -> bool:
