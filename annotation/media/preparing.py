@@ -12,6 +12,11 @@ from annotation.media.sounds import RATE, encode_sound, read_sound
 from annotation.media.speech import SILENCE_DB, best_stretch, fade, frame_levels, sounding_frames
 
 SHORTEST_VOICE_SECONDS = 0.5
+_SETTINGS_OF = {
+    "face": ["crop_faces"],
+    "dressing": ["mask_faces"],
+    "voice": ["voice_seconds", "level_loudness"],
+}
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,10 @@ class Treatment:
     level_loudness: bool = True
     crop_faces: bool = False
     mask_faces: bool = False
+
+    def of(self, modality: str) -> dict[str, float | bool]:
+        """The settings that bear on one modality, as each file records them."""
+        return {name: getattr(self, name) for name in _SETTINGS_OF[modality]}
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Taking in study files, instances with their media, and rankings gathered elsewhere."""

@@ -1,0 +1,36 @@
+from pathlib import Path
+
+import click
+
+from annotation.intake.rankings import import_rankings
+from annotation.staff import audit
+from annotation.studies import get_study
+
+_slug = click.argument("slug")
+_file = click.argument("file", type=click.Path(path_type=Path))
+
+
+@click.group()
+def command() -> None:
+    """Take in judgments gathered elsewhere. Importing a file twice adds nothing."""
+
+
+@command.command()
+@_slug
+@_file
+@click.option("--group", default="", help="The raters' group, where the file gives none.")
+@click.option("--task", default="", help="F, D, V, FD, FV or FDV, where the file gives none.")
+def rankings(slug: str, file: Path, group: str, task: str) -> None:
+    """Add the rankings in FILE to study SLUG.
+
+    FILE is a table with the columns batch, item and rank (1 is best), and optionally rater, group, task
+    and excluded; or a PrefLib .soi or .soc file. Its items are the ids of the study's instances.
+    """
+    study = get_study(slug)
+    imported = import_rankings(study, file, group, task)
+    summary = f"{imported.added:,} rankings added, {imported.known:,} already there."
+    if imported.left_out:
+        summary += f" {imported.left_out:,} marked as excluded were left out, since their raters are not."
+    if imported.added:
+        audit.record(study, None, "Imported rankings", summary)
+    click.echo(summary)
