@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from likewise.demo.taste import appeal
+from likewise.demo.taste import GROUP_TASTES, appeal
 
 CAST_SIZE = 50
 SKIN_TONES = 7
@@ -53,7 +54,11 @@ def invent_people(count: int = CAST_SIZE, seed: int = 0) -> list[Person]:
     }
     attributes = [{name: column[index] for name, column in columns.items()} for index in range(count)]
     charms = [{modality: float(rng.normal()) for modality in ATTRIBUTES} for _ in range(count)]
-    tones = _tones_apart_from([appeal(*both, "face") for both in zip(attributes, charms, strict=True)], rng)
+    appeals = [
+        [appeal(own, charm, modality, group) for modality in ATTRIBUTES for group in GROUP_TASTES]
+        for own, charm in zip(attributes, charms, strict=True)
+    ]
+    tones = _tones_apart_from(np.array(appeals), rng)
     return [
         Person(
             name=f"person-{index + 1:02}",
@@ -76,7 +81,8 @@ def _deal(shares: dict[str, int], count: int, rng: np.random.Generator) -> list[
     return [deck[index % len(deck)] for index in rng.permutation(count)]
 
 
-def _tones_apart_from(appeals: list[float], rng: np.random.Generator) -> list[int]:
-    """Every tone once in each band of appeal: chance alone would leave the two correlated in a small cast."""
-    bands = np.concatenate([rng.permutation(SKIN_TONES) for _ in range(len(appeals) // SKIN_TONES + 1)])
-    return [int(bands[place]) for place in np.argsort(np.argsort(appeals))]
+def _tones_apart_from(appeals: NDArray[np.float64], rng: np.random.Generator) -> list[int]:
+    """The least correlated with appeal of many deals: in a small cast, chance alone would tie the two."""
+    deals = rng.permuted(np.tile(np.arange(len(appeals)) % SKIN_TONES, (2000, 1)), axis=1)
+    covariances = deals @ (appeals - appeals.mean(axis=0))
+    return [int(tone) for tone in deals[np.abs(covariances).max(axis=1).argmin()]]

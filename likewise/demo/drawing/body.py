@@ -35,9 +35,9 @@ def draw_lower_body(canvas: Canvas, look: Look) -> None:
     length = look.attributes["length"]
     for side in (-1, 1):
         stance = 8 if look.broad or side == look.side else 0
-        joints = [(30, 300, 29), (30 + stance / 3, 385, 25), (27 + stance / 2, 470, 17)]
-        joints += [(28 + stance, 545, 17.5), (25 + stance * 1.4, 640, 8.5)]
-        leg = rounded(joints) * (side, 1, 1)
+        thigh = [(30, 300, 29), (30 + stance / 3, 385, 25), (27 + stance / 2, 470, 17)]
+        shin = [(28 + stance, 545, 17.5), (25 + stance * 1.4, 640, 8.5)]
+        leg = rounded([*thigh, *shin]) * (side, 1, 1)
         canvas.fill(limb(leg), mix(look.skin, look.shade, 0.06))
         _shoe(canvas, look, leg[-1, 0], side)
         if not look.skirt:

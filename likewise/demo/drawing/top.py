@@ -92,7 +92,7 @@ def _collar(canvas: Canvas, look: Look) -> None:
     else:
         for side in (-1, 1):
             canvas.line(flipped(path(_neckline(look)), side), _trim(look), 4.4)
-        canvas.fill(ellipse(*path(_neckline(look))[0], 2.3), _trim(look))
+        canvas.fill(ellipse(0, path(_neckline(look))[0, 1], 2.3), _trim(look))
 
 
 def _ruffles(canvas: Canvas, look: Look) -> None:

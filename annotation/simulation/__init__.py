@@ -1,0 +1,1 @@
+"""Simulated raters, for trying a study out before anybody is invited."""
