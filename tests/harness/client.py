@@ -17,7 +17,7 @@ class Reply(NamedTuple):
 class Client:
     def __init__(self, port):
         self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
-        self.headers = {"Content-Type": "application/json"}
+        self.headers = {}
 
     def __enter__(self):
         return self
@@ -27,8 +27,9 @@ class Client:
 
     def request(self, method, path, payload=None, headers=None):
         body = None if payload is None else json.dumps(payload).encode()
+        kind = {"Content-Type": "application/json"} if body else {}
         try:
-            self.connection.request(method, path, body, self.headers | (headers or {}))
+            self.connection.request(method, path, body, self.headers | kind | (headers or {}))
             response = self.connection.getresponse()
             return Reply(response.status, response.headers, response.read())
         except (ConnectionError, http.client.HTTPException) as error:
