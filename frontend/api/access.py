@@ -46,12 +46,12 @@ class Pages(PageNumberPagination):
 
 
 class StaffSchema(AutoSchema):
-    view: "StaffView"
-
     def _is_list_view(self, serializer: Any = None) -> bool:
-        if serializer is not None and is_list_serializer(serializer):  # type: ignore[no-untyped-call]
+        if serializer is not None and is_list_serializer(serializer):
             return True
-        return self.method == "GET" and (self.view.many or isinstance(self.view, ListModelMixin))
+        return self.method == "GET" and (
+            getattr(self.view, "many", False) or isinstance(self.view, ListModelMixin)
+        )
 
     def get_tags(self) -> list[str]:
         """Routes are grouped by what they are about: the word after the study's slug, or else the first."""

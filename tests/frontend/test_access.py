@@ -52,7 +52,7 @@ ROUTES = list(routes(get_resolver().url_patterns))
 
 @pytest.fixture
 def world(db):
-    """Values for the routes' arguments, and for each kind of person a client for pages and one for the API."""
+    """Values for the routes' arguments, and each kind of person's clients for pages and the API."""
     study = make_study(4)
     rater = make_rater(study)
     turn = batches.next_batch(rater)
