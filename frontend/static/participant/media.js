@@ -1,0 +1,47 @@
+// Pictures and voices, fetched whole and proved to decode before anybody judges them.
+import { request } from "./transport.js";
+
+const FILE_MS = 60_000;
+const files = new Map();
+
+async function fetchFile(url) {
+  const response = await request(url, {}, FILE_MS);
+  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
+  const blob = await response.blob();
+  if (blob.type.startsWith("audio/")) {
+    // Unlike an audio element, this needs no tap on iOS.
+    await new OfflineAudioContext(1, 1, 44100).decodeAudioData(await blob.arrayBuffer());
+  } else {
+    (await createImageBitmap(blob)).close();
+  }
+  return URL.createObjectURL(blob);
+}
+
+function load(url) {
+  if (!files.has(url)) {
+    const file = fetchFile(url).catch(() => {
+      files.delete(url);
+      return null;
+    });
+    files.set(url, file);
+  }
+  return files.get(url);
+}
+
+/** A map from each URL to a local one, or null if any failed. What did load is not fetched again. */
+export async function loadAll(urls) {
+  const local = await Promise.all(urls.map(load));
+  return local.includes(null) ? null : new Map(urls.map((url, index) => [url, local[index]]));
+}
+
+export function releaseAllBut(urls) {
+  for (const [url, file] of files) {
+    if (urls.includes(url)) continue;
+    files.delete(url);
+    file.then((local) => local && URL.revokeObjectURL(local));
+  }
+}
+
+export function picture(src, alt) {
+  return Object.assign(new Image(), { src, alt, draggable: false, decoding: "sync" });
+}

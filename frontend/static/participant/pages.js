@@ -1,0 +1,22 @@
+// Small conveniences for every participant page.
+import { forget } from "./memory.js";
+
+for (const button of document.querySelectorAll("[data-copy]")) {
+  button.addEventListener("click", () => {
+    document.getElementById(button.dataset.copy).select();
+    // The newer clipboard API is missing on plain HTTP, which is how a lab's own network serves this.
+    if (document.execCommand("copy")) button.textContent = button.dataset.copied;
+  });
+}
+
+for (const { dataset } of document.querySelectorAll("[data-forget]")) {
+  if (dataset.forget) forget(dataset.forget);
+}
+
+// On a shared computer, Back must not bring the last person's page out of the browser's memory.
+addEventListener("pagehide", (event) => {
+  if (event.persisted) document.body.replaceChildren();
+});
+addEventListener("pageshow", (event) => {
+  if (event.persisted) location.replace(location.href);
+});

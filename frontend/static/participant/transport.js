@@ -1,0 +1,45 @@
+// Talking to the server over a connection that may fail at any moment.
+import { byId, session } from "./shell.js";
+
+const ANSWER_MS = 20_000;
+const LONGEST_PAUSE_MS = 8000;
+
+/** The server understood and said no, so asking again would not help. */
+export class Refused extends Error {
+  constructor(status) {
+    super(`Refused with status ${status}`);
+    this.status = status;
+  }
+}
+
+export function request(url, options, patience) {
+  const headers = { ...options.headers, ...(session.token && { Authorization: `Bearer ${session.token}` }) };
+  return fetch(url, { ...options, headers, signal: AbortSignal.timeout(patience) });
+}
+
+/** Wait before the next attempt, but no longer than until the connection or the rater says "now". */
+export function backOff(attempt) {
+  // The jitter keeps a room full of raters from all coming back in the same instant.
+  const milliseconds = Math.min(400 * 2 ** attempt, LONGEST_PAUSE_MS) * (0.75 + Math.random() / 2);
+  const waiting = new AbortController();
+  return new Promise((wake) => {
+    setTimeout(wake, milliseconds);
+    addEventListener("online", wake, { signal: waiting.signal });
+    byId("retry").addEventListener("click", wake, { signal: waiting.signal });
+  }).then(() => waiting.abort());
+}
+
+/** The API's answer, however many attempts that takes. `onTrouble` hears of each that failed. */
+export async function call({ method, url, body }, onTrouble) {
+  const options = { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  for (let attempt = 0; ; attempt++) {
+    // A proxy or a wireless sign-in page may answer in the server's place, but not with our JSON.
+    const [response, answer] = await request(url, options, ANSWER_MS)
+      .then(async (reply) => [reply, await reply.json()])
+      .catch(() => []);
+    if (response?.ok) return answer;
+    if (answer?.problems && [400, 401, 404, 409].includes(response.status)) throw new Refused(response.status);
+    onTrouble();
+    await backOff(attempt);
+  }
+}
