@@ -11,6 +11,50 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="QualityRun",
+            fields=[
+                (
+                    "study",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="quality_run",
+                        serialize=False,
+                        to="annotation.study",
+                    ),
+                ),
+                ("revision", models.PositiveBigIntegerField(help_text="The sum of its pools' revisions.")),
+                ("computed_at", models.DateTimeField(auto_now=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RaterQuality",
+            fields=[
+                (
+                    "rater",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="quality",
+                        serialize=False,
+                        to="annotation.rater",
+                    ),
+                ),
+                ("seconds", models.FloatField(help_text="Median time per batch.", null=True)),
+                (
+                    "agreement",
+                    models.FloatField(help_text="Correlation with the other included raters.", null=True),
+                ),
+                (
+                    "position",
+                    models.FloatField(help_text="Correlation of card position with place.", null=True),
+                ),
+                ("hasty", models.BooleanField()),
+                ("disagrees", models.BooleanField()),
+                ("follows_position", models.BooleanField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="ImportedScore",
             fields=[
                 (
