@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from annotation.models import Instance, Pool
+from annotation.models import Instance, Pool, Rater, Study
 
 
 class Result(models.Model):
@@ -34,3 +34,33 @@ class ImportedScore(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["pool", "instance"], name="imported_score_once")]
+
+
+class RaterQuality(models.Model):
+    """Measures for a person to judge. A measure is null until there are answers enough for it."""
+
+    FLAGS = {
+        "hasty": "Much faster than the others",
+        "disagrees": "Agrees little with the others",
+        "follows_position": "Follows the cards' positions",
+    }
+
+    rater = models.OneToOneField(Rater, models.CASCADE, primary_key=True, related_name="quality")
+    seconds = models.FloatField(null=True, help_text="Median time per batch.")
+    agreement = models.FloatField(null=True, help_text="Correlation with the other included raters.")
+    position = models.FloatField(null=True, help_text="Correlation of card position with place.")
+    hasty = models.BooleanField()
+    disagrees = models.BooleanField()
+    follows_position = models.BooleanField()
+
+    @property
+    def flags(self) -> list[str]:
+        return [text for name, text in self.FLAGS.items() if getattr(self, name)]
+
+
+class QualityRun(models.Model):
+    """Which answers a study's `RaterQuality` rows reflect."""
+
+    study = models.OneToOneField(Study, models.CASCADE, primary_key=True, related_name="quality_run")
+    revision = models.PositiveBigIntegerField(help_text="The sum of its pools' revisions.")
+    computed_at = models.DateTimeField(auto_now=True)

@@ -8,8 +8,7 @@ from annotation.snapshot import snapshot
 from scoring.estimators.scale import HIGHEST, LOWEST, rescale
 from scoring.estimators.scores import fit_scores
 from scoring.loading import fresh_pool, load_rankings
-from scoring.models import Result
-from scoring.results import SCORE_COLUMNS, PoolScores, stale_pools, store, stored_scores
+from scoring.results import SCORE_COLUMNS, PoolScores
 
 
 def current_scores(pool: Pool) -> PoolScores:
@@ -17,10 +16,7 @@ def current_scores(pool: Pool) -> PoolScores:
 
     Call it inside the `snapshot` in which `pool` was read.
     """
-    stored = stored_scores(pool)
-    if stored and stored.revision == pool.revision:
-        return stored
-    return _from_imported(pool) if pool.imported_scores.exists() else _from_rankings(pool)
+    return PoolScores.current(pool) or _from_imported(pool) or _from_rankings(pool)
 
 
 def rescore(pool_id: int) -> None:
@@ -28,12 +24,12 @@ def rescore(pool_id: int) -> None:
         if (pool := fresh_pool(pool_id)) is None:
             return
         scores = current_scores(pool)
-    store(Result.Kind.SCORES, scores)
+    scores.store()
 
 
 def rescore_study(study: Study) -> None:
     """Store current scores for all of a study's pools, without waiting for a worker."""
-    for pool_id in list(stale_pools(Result.Kind.SCORES).filter(study=study).values_list("id", flat=True)):
+    for pool_id in list(PoolScores.stale_pools().filter(study=study).values_list("id", flat=True)):
         rescore(pool_id)
 
 
@@ -55,10 +51,12 @@ def _from_rankings(pool: Pool) -> PoolScores:
     return PoolScores(pool, pool.revision, scores.settings, diagnostics, np.asarray(table))
 
 
-def _from_imported(pool: Pool) -> PoolScores:
+def _from_imported(pool: Pool) -> PoolScores | None:
     """Values within 1 to 10 are the scores as they stand; any other range is stretched to that."""
     given = pool.imported_scores.order_by("-value", "instance").values_list("instance", "value")
     table = np.array([(instance, 1, value, value, 0) for instance, value in given], dtype=SCORE_COLUMNS)
+    if not len(table):
+        return None
     rescaled = bool(table["raw"].min() < LOWEST or table["raw"].max() > HIGHEST)
     if rescaled:
         table["score"] = rescale(table["raw"], table["component"])

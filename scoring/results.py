@@ -3,7 +3,7 @@
 import io
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
@@ -23,11 +23,13 @@ SCORE_COLUMNS = np.dtype(
 class PoolResult:
     """An analysis of `pool` as it was at `revision`. `table["instance"]` holds instance ids."""
 
+    KIND: ClassVar[Result.Kind]
+
     pool: Pool
     revision: int
     settings: dict[str, Any]
     diagnostics: dict[str, Any]
-    table: NDArray[np.void]
+    table: NDArray[Any]
     computed_at: datetime = field(default_factory=timezone.now)
 
     @property
@@ -36,7 +38,44 @@ class PoolResult:
         return self.revision < self.pool.revision
 
     @classmethod
-    def load(cls, pool: Pool, row: Result) -> Self:
+    def latest(cls, pool: Pool) -> Self | None:
+        row = Result.objects.filter(pool=pool, kind=cls.KIND).first()
+        return cls._load(pool, row) if row else None
+
+    @classmethod
+    def current(cls, pool: Pool) -> Self | None:
+        row = Result.objects.filter(pool=pool, kind=cls.KIND, revision=pool.revision).first()
+        return cls._load(pool, row) if row else None
+
+    @classmethod
+    def of_study(cls, study: Study) -> dict[int, Self]:
+        rows = Result.objects.filter(pool__study=study, kind=cls.KIND).select_related("pool__group")
+        return {row.pool_id: cls._load(row.pool, row) for row in rows.order_by("pool")}
+
+    @classmethod
+    def stale_pools(cls) -> QuerySet[Pool]:
+        current = Result.objects.filter(
+            pool=OuterRef("pk"), kind=cls.KIND, revision__gte=OuterRef("revision")
+        )
+        return Pool.objects.filter(~Exists(current))
+
+    def store(self) -> None:
+        """Replace the stored result, unless that is newer or an instance may have been erased meanwhile."""
+        table = io.BytesIO()
+        np.save(table, self.table, allow_pickle=False)
+        values = {"revision": self.revision, "settings": self.settings, "diagnostics": self.diagnostics}
+        with locked(self.pool.study):
+            now = Pool.objects.filter(pk=self.pool.pk).values_list("revision", "study__revision").first()
+            if now is None or (now[0] != self.revision and now[1] != self.pool.study.revision):
+                return
+            if not Result.objects.filter(
+                pool=self.pool, kind=self.KIND, revision__gte=self.revision
+            ).exists():
+                defaults = {**values, "table": table.getvalue()}
+                Result.objects.update_or_create(pool=self.pool, kind=self.KIND, defaults=defaults)
+
+    @classmethod
+    def _load(cls, pool: Pool, row: Result) -> Self:
         table = np.load(io.BytesIO(row.table), allow_pickle=False)
         return cls(pool, row.revision, row.settings, row.diagnostics, table, row.computed_at)
 
@@ -57,6 +96,8 @@ class PoolScores(PoolResult):
     `iterations`. Imported scores have 0 `raters`.
     """
 
+    KIND = Result.Kind.SCORES
+
     @property
     def imported(self) -> bool:
         return bool(self.settings["method"] == "imported")
@@ -72,34 +113,9 @@ class PoolScores(PoolResult):
 
 def stored_scores(pool: Pool) -> PoolScores | None:
     """The latest scores, which may be `pending`, or None before the first are ready."""
-    row = Result.objects.filter(pool=pool, kind=Result.Kind.SCORES).first()
-    return PoolScores.load(pool, row) if row else None
+    return PoolScores.latest(pool)
 
 
 def study_scores(study: Study) -> dict[int, PoolScores]:
     """`stored_scores` by pool id, in one query."""
-    rows = Result.objects.filter(pool__study=study, kind=Result.Kind.SCORES).select_related("pool__group")
-    return {row.pool_id: PoolScores.load(row.pool, row) for row in rows.order_by("pool")}
-
-
-def stale_pools(kind: Result.Kind) -> QuerySet[Pool]:
-    current = Result.objects.filter(pool=OuterRef("pk"), kind=kind, revision__gte=OuterRef("revision"))
-    return Pool.objects.filter(~Exists(current))
-
-
-def store(kind: Result.Kind, result: PoolResult) -> None:
-    """Replace the stored result, unless that is newer or an instance of this one has been erased since."""
-    pool = result.pool
-    table = io.BytesIO()
-    np.save(table, result.table, allow_pickle=False)
-    values = {"settings": result.settings, "diagnostics": result.diagnostics, "table": table.getvalue()}
-    with locked(pool.study):
-        now = Pool.objects.filter(pk=pool.pk).values("revision", "study__revision").first()
-        if now is None or (
-            now["study__revision"] != pool.study.revision and now["revision"] != result.revision
-        ):
-            return
-        if not Result.objects.filter(pool=pool, kind=kind, revision__gte=result.revision).exists():
-            Result.objects.update_or_create(
-                pool=pool, kind=kind, defaults={"revision": result.revision, **values}
-            )
+    return PoolScores.of_study(study)

@@ -1,5 +1,6 @@
 """The array types and reductions that the estimators share."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -17,3 +18,10 @@ def sums(index: Ints, values: NDArray[Any], size: int) -> Floats:
 def dot(first: Floats, second: Floats) -> float:
     # `@` would wake BLAS threads, which spin on the cores that the web process needs.
     return float(np.einsum("i,i", first, second))
+
+
+def correlation(first: Floats, second: Floats) -> float:
+    """Pearson's r, or 0 where either side does not vary."""
+    first, second = first - first.mean(), second - second.mean()
+    size = math.sqrt(dot(first, first) * dot(second, second))
+    return max(-1.0, min(1.0, dot(first, second) / size)) if size > 0 else 0.0

@@ -51,11 +51,6 @@ class Rankings:
         return np.cumsum(self.lengths) - self.lengths
 
     @cached_property
-    def entry_batches(self) -> Ints:
-        """The batch of each entry of `items`."""
-        return np.repeat(np.arange(len(self)), self.lengths)
-
-    @cached_property
     def entry_raters(self) -> Ints:
         return np.repeat(self.raters, self.lengths)
 
@@ -87,22 +82,38 @@ class Rankings:
 
     def centred(self, values: Floats) -> Floats:
         """One value per entry, less the mean of its batch."""
-        return values - np.repeat(np.add.reduceat(values, self.starts) / self.lengths, self.lengths)
+        return values - self.spread(self.by_batch(values) / self.lengths)
 
     def rater_counts(self) -> Ints:
         """How many different raters ranked each item."""
         # Asking for counts makes NumPy sort, which is many times faster here than its hash table.
-        meetings, _ = np.unique(self.items * self.n_raters + self.entry_raters, return_counts=True)
+        meetings, _ = np.unique(self.meeting_keys, return_counts=True)
         return np.bincount(meetings // max(self.n_raters, 1), minlength=self.n_items)
 
-    def take(self, batches: Ints, raters: Ints | None = None) -> Self:
-        """The given batches, repeats included, on the same items. `raters` assigns them to other raters."""
+    @property
+    def meeting_keys(self) -> Ints:
+        """Equal for the entries in which one rater met one item."""
+        return self.items * self.n_raters + self.entry_raters
+
+    def by_batch(self, values: Floats) -> Floats:
+        """Sum one value per entry into one per batch."""
+        return np.add.reduceat(values, self.starts)
+
+    def by_rater(self, values: NDArray[Any]) -> Floats:
+        """Sum one value per batch into one per rater."""
+        return sums(self.raters, values, self.n_raters)
+
+    def spread(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Repeat one value per batch for each of its entries."""
+        return np.repeat(values, self.lengths)
+
+    def with_raters(self, times: Ints) -> Self:
+        """The same items and raters, with each rater's batches taken as many times as `times` says."""
+        batches = np.repeat(np.arange(len(self)), times[self.raters])
         lengths = self.lengths[batches]
         shifts = self.starts[batches] - (np.cumsum(lengths) - lengths)
         items = self.items[np.arange(lengths.sum()) + np.repeat(shifts, lengths)]
-        if raters is None:
-            return type(self)(items, lengths, self.raters[batches], self.n_items, self.n_raters)
-        return type(self)(items, lengths, raters, self.n_items, int(raters.max(initial=-1)) + 1)
+        return type(self)(items, lengths, self.raters[batches], self.n_items, self.n_raters)
 
 
 def _numbered(names: Iterable[Hashable]) -> tuple[Ints, list[Any]]:

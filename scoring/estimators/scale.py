@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scoring.estimators.arrays import Floats, Ints
+from scoring.estimators.arrays import Floats, Ints, sums
 from scoring.estimators.rankings import Rankings
 
 LOWEST, HIGHEST = 1.0, 10.0
@@ -25,6 +25,12 @@ def components(rankings: Rankings) -> Ints:
     ranked = rankings.opponents > 0
     by_size = np.argsort(-np.bincount(roots[ranked], minlength=rankings.n_items), kind="stable")
     return np.where(ranked, np.argsort(by_size)[roots] + 1, 0)
+
+
+def centre(values: Floats, component: Ints) -> Floats:
+    """Subtract each component's mean."""
+    sizes = np.bincount(component)
+    return values - sums(component, values, len(sizes))[component] / sizes[component]
 
 
 def rescale(raw: Floats, component: Ints) -> Floats:

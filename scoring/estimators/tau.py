@@ -9,17 +9,21 @@ from scoring.estimators.rankings import Rankings
 # Raters who contradict a pilot fit this often, or more, are as noisy as people judging faces;
 # at the lower share, or less, they are nearly noiseless and τ is raised by the whole factor.
 NOISY, NOISELESS, FACTOR = 0.17, 0.05, 30.0
+# τ × pairs per item stops growing here. Beyond it the scores of noisy rankings clump onto whole
+# margins, and a study would drift as it grows instead of settling.
+MOST_WEIGHT = 10.0
 
 
 def default_tau(rankings: Rankings) -> float:
-    """1/√(pairs per item), raised as the raters grow consistent, to two significant digits.
+    """At most 10/(pairs per item), raised as the raters grow consistent, to two significant digits.
 
     Noisy rankings are best served by counting wins, which a small τ does; consistent ones by
     obeying every pair, which takes a large one.
     """
     if not len(rankings):
         return 1.0
-    base = float(np.sqrt(np.count_nonzero(rankings.opponents) / rankings.n_pairs))
+    pairs_per_item = rankings.n_pairs / np.count_nonzero(rankings.opponents)
+    base = float(min(pairs_per_item**0.5, MOST_WEIGHT) / pairs_per_item)
     contradicted = _contradicted_share(rankings, svm_start.guess(rankings, base))
     consistency = np.clip((NOISY - contradicted) / (NOISY - NOISELESS), 0, 1)
     return float(f"{base * FACTOR**consistency:.2g}")

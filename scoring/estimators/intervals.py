@@ -1,0 +1,86 @@
+"""95% intervals for scores, from resampling raters: the pairs of one rater are not independent."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import scipy  # Loads `special` only when it is used.
+
+from scoring.estimators.arrays import Floats, Ints, sums
+from scoring.estimators.rankings import Rankings
+from scoring.estimators.scale import HIGHEST, LOWEST, centre, rescale
+from scoring.estimators.scores import Scores, refit
+
+LEVEL = 0.95
+FEWEST_RATERS = 3
+# An item's own raters say little about its variance, so its component's is added, worth this many raters.
+POOLED_RATERS = 30
+EXTRA_FREEDOM = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Intervals:
+    """One value per item, in points of score. With too few raters the interval is the whole scale.
+
+    `low` and `high` include the doubt about where 1 and 10 lie, which moves all scores together.
+    `error` does not: it is the standard error of an item's place among the others, or infinite.
+    """
+
+    low: Floats
+    high: Floats
+    error: Floats
+    resamples: int
+
+
+def score_intervals(rankings: Rankings, scores: Scores, seed: int = 0) -> Intervals:
+    """The range in which the score of a very large study of the same kind of raters is expected to lie."""
+    # Pooled variances make many resamples needless, all the more where there are many items.
+    resamples = int(np.clip(500_000 // max(len(rankings.items), 1), 20, 200))
+    seen, moved, misplaced = np.zeros((3, rankings.n_items))
+    for resample in _resamples(rankings, resamples, seed):
+        component = np.where(resample.opponents > 0, scores.component, 0)
+        again = rescale(refit(resample, scores.settings), component)
+        seen += component > 0
+        # Measured from the score, not from the resamples' mean, so that the bias of rescaling counts.
+        moved += np.nan_to_num(again - scores.score) ** 2
+        misplaced += _misplacement(np.nan_to_num(again), np.nan_to_num(scores.score), component) ** 2
+    enough = _raters_per_component(rankings, scores.component)[scores.component] >= FEWEST_RATERS
+    spread, error = (
+        np.where(enough, _pooled_deviation(squares / np.maximum(seen, 1), scores), np.inf)
+        for squares in (moved, misplaced)
+    )
+    reach = spread * scipy.special.stdtrit(scores.raters + EXTRA_FREEDOM, (1 + LEVEL) / 2)
+    low, high = np.clip([scores.score - reach, scores.score + reach], LOWEST, HIGHEST)
+    return Intervals(low, high, error, resamples)
+
+
+def _resamples(rankings: Rankings, count: int, seed: int) -> Iterator[Rankings]:
+    raters = rankings.n_raters
+    random = np.random.default_rng(seed)
+    for _ in range(count if raters >= FEWEST_RATERS else 0):
+        # One draw fewer than there are raters makes the variance unbiased (Rao and Wu, 1988).
+        yield rankings.with_raters(np.bincount(random.integers(raters, size=raters - 1), minlength=raters))
+
+
+def _misplacement(again: Floats, scores: Floats, component: Ints) -> Floats:
+    """How far each item lies from its score once the resample's scale is laid over the scores' own."""
+    again, scores = centre(again, component), centre(scores, component)
+    product, square = (sums(component, scores * values, 0)[component] for values in (again, scores))
+    # The floor keeps a resample that is unrelated to the scores from being blown up without bound.
+    slope = np.maximum(product / np.maximum(square, 1e-12), 0.25)
+    return np.where(component > 0, again / slope - scores, 0)
+
+
+def _pooled_deviation(variance: Floats, scores: Scores) -> Floats:
+    raters = np.maximum(scores.raters, 1)
+    freedom = raters - 1
+    total, weight = (sums(scores.component, values, 0) for values in (variance * raters * freedom, freedom))
+    per_rater = np.divide(total, weight, out=np.full(len(total), np.inf), where=weight > 0)
+    pooled = per_rater[scores.component] / raters
+    return np.sqrt((freedom * variance + POOLED_RATERS * pooled) / (freedom + POOLED_RATERS))
+
+
+def _raters_per_component(rankings: Rankings, component: Ints) -> Ints:
+    raters = max(rankings.n_raters, 1)
+    meetings = np.unique(component[rankings.items[rankings.starts]] * raters + rankings.raters)
+    return np.bincount(meetings // raters, minlength=component.max(initial=0) + 1)

@@ -1,0 +1,119 @@
+"""A Thurstone (1927) model in which each rater counts by their reliability.
+
+A rater perceives ρ·s plus noise, with unit variance in all, and sorts by that. Places become normal
+scores, and s is their weighted ridge regression with one offset per batch. Each ρ is learnt from how well
+the other raters' scores predict this rater, under a prior fitted to the whole panel.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from scoring.estimators import linear
+from scoring.estimators.arrays import Floats, dot, sums
+from scoring.estimators.normal_scores import normal_scores
+from scoring.estimators.rankings import Rankings
+from scoring.estimators.reliabilities import Evidence, Reliabilities, typical_reliabilities, weigh
+from scoring.estimators.scale import centre, components
+
+DEFAULT_RIDGE = 1.0  # s is standard normal
+ROUNDS = 3
+# People may tell their favourites apart better than the rest. The place scores y then become
+# y + bend·y², where 0 is the normal model and about 0.17 a run of Plackett-Luce choices.
+USUAL_BEND, BEND_DOUBT = 0.1, 0.06
+
+
+@dataclass(frozen=True, eq=False)
+class ThurstoneFit:
+    """`others` holds, for each entry of the rankings, its item's score without that entry's rater."""
+
+    raw: Floats
+    reliabilities: Floats
+    others: Floats
+    bend: float
+
+
+def fit_thurstone(rankings: Rankings, ridge: float = DEFAULT_RIDGE, tolerance: float = 1e-10) -> ThurstoneFit:
+    if not len(rankings):
+        return ThurstoneFit(np.zeros(rankings.n_items), np.zeros(rankings.n_raters), np.zeros(0), 0.0)
+    model = _Model(rankings)
+    raters, bend = typical_reliabilities(model.efficiency), USUAL_BEND
+    places = perceived = model.place_scores(bend)
+    for _ in range(ROUNDS):
+        scores = model.solve(raters, perceived, DEFAULT_RIDGE, max(tolerance, 1e-4))
+        others, doubt = model.without_own(raters, perceived, scores)
+        expected = rankings.centred(others)
+        raters = weigh(model.evidence(places, expected, doubt))
+        bend = model.best_bend(raters, expected)
+        places = model.place_scores(bend)
+        perceived = places * rankings.spread(model.stretch(raters, expected, doubt))
+    scores = model.solve(raters, perceived, ridge, tolerance)
+    return ThurstoneFit(centre(scores, components(rankings)), raters.mean, others, bend)
+
+
+class _Model:
+    def __init__(self, rankings: Rankings) -> None:
+        self.rankings = rankings
+        self.normal = normal_scores(rankings)
+        self.squares = rankings.centred(self.normal**2)
+        self.freedom = rankings.by_rater(rankings.lengths - 1)
+        self.energy = rankings.by_batch(self.normal**2)
+        # The share of what a rater perceives that survives being reduced to an order: 0.7 for pairs.
+        self.batch_efficiency = self.energy / (rankings.lengths - 1)
+        self.efficiency = rankings.by_rater(self.energy) / np.maximum(self.freedom, 1)
+        self.leverage = rankings.spread(self.batch_efficiency * (1 - 1 / rankings.lengths))
+        self.meetings = np.unique(rankings.meeting_keys, return_inverse=True)[1]
+
+    def place_scores(self, bend: float) -> Floats:
+        bent = self.normal + bend * self.squares
+        return bent * self.rankings.spread(np.sqrt(self.energy / self.rankings.by_batch(bent**2)))
+
+    def solve(self, raters: Reliabilities, places: Floats, ridge: float, tolerance: float) -> Floats:
+        rankings = self.rankings
+        precision = rankings.spread(raters.precision[rankings.raters] * self.batch_efficiency)
+
+        def multiply(scores: Floats) -> Floats:
+            return rankings.total(precision * rankings.centred(scores[rankings.items])) + ridge * scores
+
+        target = rankings.total(raters.gain[rankings.entry_raters] * places)
+        return linear.solve(multiply, rankings.total(precision) + ridge, target, tolerance)
+
+    def without_own(self, raters: Reliabilities, places: Floats, scores: Floats) -> tuple[Floats, Floats]:
+        """Each entry's score and its variance, had its rater stayed away: one Newton step, not a refit."""
+        rankings = self.rankings
+        precision = raters.precision[rankings.entry_raters]
+        fitted = rankings.spread(self.batch_efficiency) * rankings.centred(scores[rankings.items])
+        pull = raters.gain[rankings.entry_raters] * places - precision * fitted
+        weight = precision * self.leverage
+        doubt = 1 / (DEFAULT_RIDGE + rankings.total(weight)[rankings.items] - self._own(weight))
+        return scores[rankings.items] - self._own(pull) * doubt, doubt
+
+    def evidence(self, places: Floats, expected: Floats, doubt: Floats) -> Evidence:
+        rankings = self.rankings
+        return Evidence(
+            freedom=self.freedom,
+            efficiency=self.efficiency,
+            product=rankings.by_rater(rankings.by_batch(places * expected)),
+            square=rankings.by_rater(rankings.by_batch(expected**2) * self.batch_efficiency),
+            doubt=rankings.by_rater(rankings.by_batch(doubt))
+            / np.maximum(rankings.by_rater(rankings.lengths), 1),
+        )
+
+    def best_bend(self, raters: Reliabilities, expected: Floats) -> float:
+        """The bend under which the others' scores predict places best, shrunk toward the usual one."""
+        signal = raters.gain[self.rankings.entry_raters] * expected
+        straight, curved = max(dot(signal, self.normal), 0), dot(signal, self.squares)
+        share = dot(self.squares, self.squares) / dot(self.normal, self.normal)
+        prior = BEND_DOUBT**-2
+        return float(np.clip((curved + prior * USUAL_BEND) / (straight * share + prior), -0.2, 0.2))
+
+    def stretch(self, raters: Reliabilities, expected: Floats, doubt: Floats) -> Floats:
+        """First to last place is a longer way in a batch of very different items."""
+        rankings = self.rankings
+        variance = rankings.by_batch(expected**2) / (rankings.lengths - 1)
+        variance += rankings.by_batch(doubt) / rankings.lengths
+        stretch: Floats = np.sqrt(1 + raters.mean[rankings.raters] ** 2 * (variance - 1))
+        return stretch
+
+    def _own(self, values: Floats) -> Floats:
+        return sums(self.meetings, values, 0)[self.meetings]
