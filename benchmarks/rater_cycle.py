@@ -43,6 +43,10 @@ def measure(site, new_rater, clients, seconds):
                 errors.append(error)
         rater.client.connection.close()
 
+    # Untimed, so that neither system is charged for what it loads on first use.
+    first = sit_down()
+    for _ in range(10):
+        first.answer()
     raters = [sit_down() for _ in range(clients)]
     used, start = site.processor_seconds(), perf_counter()
     deadline = start + seconds

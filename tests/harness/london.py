@@ -4,6 +4,7 @@ import csv
 
 import numpy as np
 
+from annotation.simulation.judges import replayed_judges
 from tests.harness.raters import Rater, all_at_once
 from tests.harness.studies import write_study_file
 
@@ -34,11 +35,11 @@ class London:
                 f" WHERE study_id = (SELECT id FROM annotation_study WHERE slug = '{slug}')"
             )
         )
-        random = np.random.default_rng(seed)
+        numbers = {keys[face]: number for number, face in enumerate(self.faces)}
         raters = []
-        for ratings in random.choice(self.ratings, RATERS, replace=False):
-            ties_broken = ratings + random.random(len(ratings)) / 2
-            liking = {keys[face]: rating for face, rating in zip(self.faces, ties_broken, strict=True)}
+        for judge in replayed_judges(self.ratings, RATERS, np.random.default_rng(seed)):
+            best_first = list(judge.rank(list(numbers.values())))
+            liking = {key: -best_first.index(number) for key, number in numbers.items()}
             raters.append(Rater(site.port, code, liking.get))
         all_at_once(Rater.work, raters)
         site.wait_until_scored()
