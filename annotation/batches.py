@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from django.db.models import F
 from django.utils import timezone
 
-from annotation import blocks, dealing
+from annotation import blocks, dealing, rows
 from annotation.coverage import batch_leases
 from annotation.errors import Conflict, Missing, Refusal
 from annotation.locking import locked_rater
-from annotation.models import Batch, Instance, Pool, Ranking, Rater
+from annotation.models import Batch, Pool, Ranking, Rater
 from annotation.models.studies import Status
 
 
@@ -37,9 +36,10 @@ def submit_ranking(
 ) -> Turn:
     """Store a ranking, best first, and move on. Sending the same ranking again is harmless."""
     with locked_rater(rater):
-        batch = rater.batches.filter(pk=batch_id).first()
-        if batch is None:
+        found = rows.select(Batch, "t.id = %s AND t.rater_id = %s", [min(batch_id, 2**63 - 1), rater.pk])
+        if not found:
             raise Missing("You have no such batch.")
+        batch = found[0]
         order, times = _read_answer(batch, keys, times)
         if batch.state != Batch.State.ANSWERED:
             _store(rater, batch, order, times)
@@ -49,8 +49,10 @@ def submit_ranking(
 
 
 def _keys(batch: Batch) -> list[str]:
-    key_of = dict(Instance.objects.filter(pk__in=batch.instance_ids).values_list("id", "key"))
-    return [key_of[instance_id] for instance_id in batch.instance_ids]
+    ids = batch.instance_ids
+    sql = f'SELECT id, "key" FROM annotation_instance WHERE id IN ({rows.slots(ids) or "NULL"})'
+    key_of = dict(rows.run(sql, ids))
+    return [key_of[instance_id] for instance_id in ids]
 
 
 def _read_answer(
@@ -69,19 +71,19 @@ def _read_answer(
 
 def _store(rater: Rater, batch: Batch, order: list[int], times: Sequence[int] | None) -> None:
     now = timezone.now()
-    Ranking.objects.create(batch=batch, order=order, times=times, created_at=now)
+    rows.insert(Ranking(batch=batch, order=order, times=times, created_at=now))
     batch_leases.answer(batch)
-    Pool.objects.filter(pk=batch.pool_id).update(revision=F("revision") + 1)
+    rows.run("UPDATE annotation_pool SET revision = revision + 1 WHERE id = %s", [batch.pool_id])
     rater.batches_done += 1
     rater.active_at = now
-    rater.save(update_fields=["batches_done", "active_at"])
+    rows.update(rater, "batches_done", "active_at")
 
 
 def _next_turn(rater: Rater) -> Turn:
     done, cap = rater.batches_done, blocks.batch_cap(rater)
     if rater.excluded or rater.study.status == Status.CLOSED or (cap is not None and done >= cap):
         return Turn(None, [], "done", done, done)
-    pools = blocks.arrange(rater, list(Pool.objects.filter(group=rater.group_id)))
+    pools = blocks.pools_of(rater)
     total = max(blocks.expected_batches(rater, pools), done + 1)
     unanswered = _unanswered(rater, pools)
     batch = _find_batch(rater, pools, unanswered) if rater.study.hands_out_work else None
@@ -95,7 +97,8 @@ def _next_turn(rater: Rater) -> Turn:
 def _unanswered(rater: Rater, pools: list[Pool]) -> list[Batch]:
     """What was handed to the rater and can still be ranked, the batch that they hold first."""
     pool_of = {pool.pk: pool for pool in pools if pool.status != Status.CLOSED}
-    batches = rater.batches.filter(state__in=(Batch.State.HELD, Batch.State.RELEASED)).order_by("state", "id")
+    batches = rows.select(Batch, "t.rater_id = %s AND t.state IN ('held', 'released')", [rater.pk])
+    batches.sort(key=lambda batch: (batch.state != Batch.State.HELD, batch.pk))
     rankable = [batch for batch in batches if batch.pool_id in pool_of and len(batch.instance_ids) > 1]
     for batch in rankable:
         batch.pool = pool_of[batch.pool_id]

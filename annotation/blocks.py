@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import ceil
 from typing import TypeVar
 
-from annotation import scheduling
+from annotation import rows, scheduling
 from annotation.models import Pool, Rater
 from annotation.tasks import TASKS
 
@@ -15,8 +15,9 @@ def batch_cap(rater: Rater) -> int | None:
     return (rater.group and rater.group.batches_per_rater) or rater.study.batches_per_rater
 
 
-def arrange(rater: Rater, group_pools: Sequence[Pool]) -> list[Pool]:
+def pools_of(rater: Rater) -> list[Pool]:
     """The pools in which this rater works, in the order of their blocks."""
+    group_pools = rows.select(Pool, "t.group_id = %s", [rater.group_id])
     pool_of = {pool.task: pool for pool in group_pools if not pool.scores_imported}
     tasks = [task for task in rater.study.tasks or TASKS if task in pool_of]
     if not rater.study.one_task_per_rater:

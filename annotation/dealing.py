@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 from django.utils import timezone
 
-from annotation import coverage, placement, pools, scheduling
+from annotation import coverage, placement, pools, rows, scheduling
 from annotation.leases import expiry
 from annotation.models import Batch, Pool, Rater, Sighting
 from annotation.models.studies import Status
@@ -25,7 +25,7 @@ def deal(pool: Pool, rater: Rater) -> Batch | None:
     coverage.hand_out(pool, rater.pk, cards)
     coverage.count_anchoring(pool.pk, choice.anchoring)
     now = timezone.now()
-    return Batch.objects.create(
+    batch = Batch(
         pool=pool,
         rater=rater,
         cards=[card.instance for card in cards],
@@ -33,6 +33,7 @@ def deal(pool: Pool, rater: Rater) -> Batch | None:
         issued_at=now,
         expires_at=expiry(rater.study, now),
     )
+    return rows.insert(batch)
 
 
 def may_free_up(pool: Pool, rater: Rater) -> bool:

@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotation import signals, tokens
+from annotation import rows, signals, tokens
 from annotation.coverage import batch_leases
 from annotation.errors import Conflict, Missing, Refusal
 from annotation.locking import locked, locked_rater
@@ -88,8 +88,8 @@ def _check_room(group: Group) -> None:
 
 
 def rater_for(token: str) -> Rater | None:
-    raters = Rater.objects.select_related("study", "group", "link")
-    return raters.filter(token_digest=tokens.digest(token)).first()
+    found = rows.select(Rater, "t.token_digest = %s", [tokens.digest(token)], ("study", "group", "link"))
+    return found[0] if found else None
 
 
 def finish(rater: Rater) -> None:

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from annotation import rows
 from annotation.models import Lease, Study
 
 Work = TypeVar("Work", bound=Lease)
@@ -44,6 +45,6 @@ class Leases(Generic[Work]):
     def _move(self, work: Work, state: Lease.State) -> None:
         change = (state != Lease.State.RELEASED) - (work.state != Lease.State.RELEASED)
         work.state = state
-        work.save(update_fields=["state", "expires_at"])
+        rows.update(work, "state", "expires_at")
         if change:
             self._count(work, change)

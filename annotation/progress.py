@@ -65,5 +65,5 @@ def pool_progress(study: Study) -> list[PoolProgress]:
 
 def rater_progress(rater: Rater) -> tuple[int, int]:
     """The batches that they have ranked, and the most that they can be asked for."""
-    pools = blocks.arrange(rater, list(Pool.objects.filter(group=rater.group_id)))
+    pools = blocks.pools_of(rater)
     return rater.batches_done, max(blocks.expected_batches(rater, pools), rater.batches_done)

@@ -14,9 +14,6 @@ from rest_framework.views import APIView
 from annotation.joining import rater_for
 from annotation.models import Rater
 
-# Lets a rater's browser open pages and media. The API takes only the header, so it needs no CSRF check.
-RATER_COOKIE = "likewise_rater"
-
 
 def bearer_token(request: HttpRequest) -> str:
     scheme, _, token = str(request.META.get("HTTP_AUTHORIZATION", "")).partition(" ")

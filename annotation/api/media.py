@@ -6,15 +6,21 @@ from django.core.files.storage import default_storage
 from django.http import HttpRequest, HttpResponseBase, HttpResponseNotFound
 from django.views.decorators.http import require_safe
 
-from annotation.api.auth import RATER_COOKIE, bearer_token
+from annotation import rows
+from annotation.api.auth import bearer_token
 from annotation.joining import rater_for
-from annotation.models import Pool, Rater, Sighting, Stimulus, Study
+from annotation.models import Rater, Stimulus, Study
 from annotation.sending import send_file
 from annotation.staff import api_tokens
 from annotation.staff.roles import can_read
 from annotation.tasks import TASKS
 
 MASKED = "masked"
+_BY_KEY = 't.instance_id = (SELECT id FROM annotation_instance WHERE "key" = %s) AND t.modality = %s'
+_HANDED_IN_TASKS = """
+    SELECT task FROM annotation_pool p WHERE group_id = %s AND EXISTS (
+        SELECT 1 FROM annotation_sighting WHERE rater_id = %s AND pool_id = p.id AND instance_id = %s)
+"""
 # Other kinds of work add their own way of having been handed a stimulus.
 handed_checks: list[Callable[[Rater, Stimulus], bool]] = []
 
@@ -29,8 +35,8 @@ def media_url(key: str, modality: str) -> str:
 
 @require_safe
 def serve(request: HttpRequest, key: str, shown: str) -> HttpResponseBase:
-    stimuli = Stimulus.objects.select_related("instance__study")
-    stimulus = stimuli.filter(instance__key=key, modality="dressing" if shown == MASKED else shown).first()
+    found = rows.select(Stimulus, _BY_KEY, [key, "dressing" if shown == MASKED else shown], ("instance",))
+    stimulus = found[0] if found else None
     # One answer for "no such file" and "not yours", so that keys cannot be probed.
     if stimulus is None or not _may_see(request, stimulus, shown):
         return HttpResponseNotFound()
@@ -39,7 +45,7 @@ def serve(request: HttpRequest, key: str, shown: str) -> HttpResponseBase:
 
 
 def _may_see(request: HttpRequest, stimulus: Stimulus, shown: str) -> bool:
-    token = bearer_token(request) or request.COOKIES.get(RATER_COOKIE)
+    token = bearer_token(request)
     rater = rater_for(token) if token else None
     if rater is not None and (
         _handed_in_batch(rater, stimulus, shown) or any(check(rater, stimulus) for check in handed_checks)
@@ -51,8 +57,7 @@ def _may_see(request: HttpRequest, stimulus: Stimulus, shown: str) -> bool:
 
 def _handed_in_batch(rater: Rater, stimulus: Stimulus, shown: str) -> bool:
     modality = stimulus.modality
-    tasks = [
-        task for task in TASKS if modality in TASKS[task] and shown_as(modality, task, rater.study) == shown
-    ]
-    pools = Pool.objects.filter(group=rater.group_id, task__in=tasks)
-    return Sighting.objects.filter(rater=rater, pool__in=pools, instance=stimulus.instance_id).exists()
+    handed = rows.run(_HANDED_IN_TASKS, [rater.group_id, rater.pk, stimulus.instance_id])
+    return any(
+        modality in TASKS[task] and shown_as(modality, task, rater.study) == shown for (task,) in handed
+    )

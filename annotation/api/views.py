@@ -51,6 +51,9 @@ class NextBatch(RankerView):
 
 
 class SubmitRanking(RankerView):
+    # Shared, because building a serializer costs more than using it.
+    body = payloads.RankingSerializer()
+
     @extend_schema(
         tags=["rater"],
         request=payloads.RankingSerializer,
@@ -58,9 +61,7 @@ class SubmitRanking(RankerView):
     )
     def put(self, request: Request, batch_id: int) -> Response:
         """Store a ranking and get the next batch. Sending it again is harmless."""
-        body = payloads.RankingSerializer(data=request.data)
-        body.is_valid(raise_exception=True)
-        answer = body.validated_data
+        answer = self.body.run_validation(request.data)
         turn = batches.submit_ranking(self.ranker, batch_id, answer["order"], answer["times"])
         return Response(payloads.turn_payload(turn, self.rater.study))
 

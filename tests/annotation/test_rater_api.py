@@ -3,7 +3,6 @@ from django.contrib.auth.models import User
 from rest_framework.test import APIClient
 
 from annotation import studies
-from annotation.api.auth import RATER_COOKIE
 from annotation.models import Ranking, Rater
 from tests.factories import make_rater, make_study
 
@@ -129,10 +128,7 @@ def test_media_goes_only_to_staff_and_to_raters_who_were_handed_it():
     assert response.getvalue() == b"a stand-in face"
     assert "private" in response["Cache-Control"]
 
-    browser = APIClient()
-    assert browser.get(url).status_code == 404
-    browser.cookies[RATER_COOKIE] = rater.token
-    assert browser.get(url).getvalue() == b"a stand-in face"
+    assert APIClient().get(url).status_code == 404
 
     unseen = study.instances.exclude(key__in=[item["key"] for item in items]).first()
     assert client.get(f"/media/{unseen.key}/face").status_code == 404
