@@ -84,6 +84,11 @@ def _configure(study: Study, file: StudyFile) -> list[str]:
             studies.update_group(group, **fields)
         else:
             studies.add_group(study, **fields)
+    if file.groups and "all" not in {fields["name"].casefold() for fields in file.groups}:
+        # The default group gives way to named ones, unless it is in use.
+        study.groups.filter(name="all", raters=None, instances=None).exclude(
+            pools__scores_imported=True
+        ).delete()
     return changed
 
 

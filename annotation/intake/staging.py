@@ -1,6 +1,6 @@
 """Checking proposed instances against a study and converting their new files. Nothing is changed yet."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -70,7 +70,7 @@ def stage(study: Study, groups: Sequence[str], listing: Listing, scratch: Path, 
     return staged
 
 
-def _problems(entry: Entry, groups: Sequence[str], group_of: dict[str, str | None]) -> Iterator[str]:
+def _problems(entry: Entry, groups: Sequence[str], group_of: Mapping[str, str | None]) -> Iterator[str]:
     for column, text in (("id", entry.name), ("person", entry.person)):
         if len(text) > LONGEST_ID:
             yield f"the {column} is longer than {LONGEST_ID} characters."

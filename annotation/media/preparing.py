@@ -9,7 +9,7 @@ from annotation.media.fingerprints import picture_fingerprint, sound_fingerprint
 from annotation.media.loudness import TARGET_LUFS, amplify, loudness
 from annotation.media.pictures import encode_picture, read_picture
 from annotation.media.sounds import RATE, encode_sound, read_sound
-from annotation.media.speech import SILENCE_DB, best_stretch, fade, frame_levels, sounding_frames
+from annotation.media.speech import best_stretch, fade, frame_levels, sounding_frames
 
 SHORTEST_VOICE_SECONDS = 0.5
 _SETTINGS_OF = {
@@ -54,10 +54,9 @@ def prepare(path: Path, modality: str, treatment: Treatment) -> Prepared:
 
 def _voice(path: Path, treatment: Treatment) -> Prepared:
     samples = read_sound(path)
-    levels = frame_levels(samples)
-    if len(samples) >= SHORTEST_VOICE_SECONDS * RATE and levels.max() <= SILENCE_DB:
+    sounding = sounding_frames(frame_levels(samples))
+    if len(samples) >= SHORTEST_VOICE_SECONDS * RATE and not sounding.any():
         raise Refusal(f"{path.name} is silent.")
-    sounding = sounding_frames(levels)
     start, end = best_stretch(sounding, treatment.voice_seconds) if sounding.any() else (0, 0)
     if end - start < SHORTEST_VOICE_SECONDS * RATE:
         raise Refusal(f"{path.name} is too short to judge: it has under {SHORTEST_VOICE_SECONDS} s of sound.")

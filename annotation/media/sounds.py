@@ -85,6 +85,8 @@ def _read_container(path: Path) -> Samples:
             samples = _join(path, mono_blocks(container.decode(audio=0)))
         except ValueError as error:
             raise Refusal(f"{path.name} is damaged ({error}).") from error
+        if not len(samples):
+            raise Refusal(f"{path.name} is damaged: none of its sound can be decoded.")
         is_exact = container.format.name != "aac" and not container.streams.video
         if is_exact and len(samples) / RATE < 0.9 * stated - 0.2:
             raise Refusal(f"{path.name} is cut short: it ends before its stated length.")
@@ -112,6 +114,8 @@ def _check_length(path: Path, seconds: float) -> None:
 def _is_cut_short(path: Path, file: soundfile.SoundFile, seconds_read: float) -> bool:
     if chunk := _SHORT_CHUNK.search(file.extra_info):
         return 1.01 * int(chunk[2]) < int(chunk[1]) < _UNKNOWN_CHUNK_LENGTH
+    if "lacks an end-of-stream bit" in file.extra_info and "Junk after the last page" in file.extra_info:
+        return True  # Either alone occurs in whole Ogg files.
     if file.format == "MP3":
         with path.open("rb") as raw:
             if not re.search(rb"\0(Xing|Info)\0", raw.read(_BLOCK)):

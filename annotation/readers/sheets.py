@@ -5,7 +5,8 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -58,7 +59,7 @@ def _worksheets(path: Path) -> Iterator[Sheet]:
             workbook = CalamineWorkbook.from_filelike(file)
         for about in workbook.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
-                sheet = workbook.get_sheet_by_name(about.name)
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=True)
                 _check_rows(path, sheet.height)
                 if sheet.height:
                     yield Sheet(partial(_worksheet_rows, sheet))
@@ -89,7 +90,20 @@ def _column_number(letters: bytes) -> int:
 
 
 def _worksheet_rows(sheet: CalamineSheet) -> Iterator[list[str]]:
-    return ([_as_typed(cell) for cell in row] for row in sheet.iter_rows(preserve_errors=True))
+    """A cell merged down a column, as a group's name often is, counts in each of its rows."""
+    first_column = sheet.start[1] if sheet.start else 0
+    merged_from = defaultdict(list)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        merged_from[top].append((left - first_column, bottom))
+    running: list[tuple[int, int, str]] = []
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, cells in enumerate(rows):
+        row = [_as_typed(cell) for cell in cells]
+        running = [merge for merge in running if merge[1] >= number]
+        for column, _, text in running:
+            row[column] = text
+        running += [(at, end, row[at]) for at, end in merged_from.get(number, ()) if 0 <= at < len(row)]
+        yield row
 
 
 def _as_typed(cell: object) -> str:

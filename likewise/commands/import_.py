@@ -28,7 +28,7 @@ def rankings(slug: str, file: Path, group: str, task: str) -> None:
     """
     study = get_study(slug)
     imported = import_rankings(study, file, group, task)
-    summary = f"{imported.added:,} rankings added, {imported.known:,} already there."
+    summary = f"Rankings: {imported.added:,} added, {imported.known:,} already there."
     if imported.left_out:
         summary += f" {imported.left_out:,} marked as excluded were left out, since their raters are not."
     if imported.added:
