@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "annotation",
     "annotation.jobs",
     "annotation.staff",
+    "annotation.uploads",
     "scoring",
     "modeling",
     "exports",
