@@ -175,6 +175,18 @@ class Migration(migrations.Migration):
                 ),
                 ("one_task_per_rater", models.BooleanField(default=False)),
                 (
+                    "check_every",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="Ask an attention check after every so many batches. Empty: never.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(1000),
+                        ],
+                    ),
+                ),
+                (
                     "lease_minutes",
                     models.FloatField(
                         default=15,
@@ -308,6 +320,56 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(blank=True, max_length=200)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("open", "Open link"),
+                            ("invitation", "Single-use invitation"),
+                            ("prolific", "Prolific"),
+                            ("sona", "SONA"),
+                        ],
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "completion_code",
+                    models.SlugField(
+                        blank=True,
+                        db_index=False,
+                        help_text="Shown once their answers are stored.",
+                        max_length=60,
+                    ),
+                ),
+                (
+                    "screen_out_code",
+                    models.SlugField(
+                        blank=True,
+                        db_index=False,
+                        help_text="For people who belong to none of the groups.",
+                        max_length=60,
+                    ),
+                ),
+                (
+                    "no_work_code",
+                    models.SlugField(
+                        blank=True,
+                        db_index=False,
+                        help_text="For people who find no work left. Empty: the screen-out code.",
+                        max_length=60,
+                    ),
+                ),
+                (
+                    "credit_url",
+                    models.URLField(
+                        blank=True, help_text="SONA's client-side completion URL.", max_length=500
+                    ),
+                ),
+                (
+                    "used_at",
+                    models.DateTimeField(blank=True, help_text="When an invitation was used.", null=True),
+                ),
                 ("revoked", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
@@ -416,6 +478,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "activity",
+                    models.CharField(
+                        choices=[("rank", "Rank"), ("label", "Label")], default="rank", max_length=5
+                    ),
+                ),
+                (
                     "source",
                     models.CharField(
                         choices=[
@@ -432,11 +500,18 @@ class Migration(migrations.Migration):
                     models.CharField(default=annotation.tokens.new_code, max_length=20, unique=True),
                 ),
                 ("outside_id", models.CharField(blank=True, max_length=200)),
+                ("outside_session", models.CharField(blank=True, max_length=200)),
+                (
+                    "answers",
+                    models.JSONField(default=dict, help_text="To the study's own questions, by name."),
+                ),
                 ("token_digest", models.CharField(blank=True, max_length=64, null=True, unique=True)),
                 ("turn", models.PositiveIntegerField(default=0)),
                 ("block", models.CharField(blank=True, max_length=3)),
                 ("block_ends_at", models.PositiveIntegerField(blank=True, null=True)),
                 ("batches_done", models.PositiveIntegerField(default=0)),
+                ("checks_passed", models.PositiveIntegerField(default=0)),
+                ("checks_failed", models.PositiveIntegerField(default=0)),
                 ("joined_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "active_at",
@@ -577,6 +652,35 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Question",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "name",
+                    models.SlugField(db_index=False, help_text="Its column in the export.", max_length=40),
+                ),
+                ("text", models.CharField(max_length=300)),
+                ("options", models.JSONField()),
+                ("required", models.BooleanField(default=False)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="questions",
+                        to="annotation.study",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
         migrations.AddField(
             model_name="group",
             name="study",
@@ -644,9 +748,13 @@ class Migration(migrations.Migration):
             model_name="rater",
             constraint=models.UniqueConstraint(
                 condition=models.Q(("outside_id", ""), _negated=True),
-                fields=("study", "source", "outside_id"),
+                fields=("study", "source", "outside_id", "activity"),
                 name="one_rater_per_outside_id",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="question",
+            constraint=models.UniqueConstraint(fields=("study", "name"), name="question_name_once"),
         ),
         migrations.AddConstraint(
             model_name="pool",
