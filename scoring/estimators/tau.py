@@ -1,32 +1,44 @@
 """The Ranking SVM's default τ, which the paper leaves open, as a function of the rankings alone."""
 
+import math
+
 import numpy as np
 
 from scoring.estimators import svm_start
-from scoring.estimators.arrays import Floats
+from scoring.estimators.arrays import Floats, correlation
 from scoring.estimators.rankings import Rankings
 
-# Raters who contradict a pilot fit this often, or more, are as noisy as people judging faces;
-# at the lower share, or less, they are nearly noiseless and τ is raised by the whole factor.
-NOISY, NOISELESS, FACTOR = 0.17, 0.05, 30.0
 # τ × pairs per item stops growing here. Beyond it the scores of noisy rankings clump onto whole
 # margins, and a study would drift as it grows instead of settling.
 MOST_WEIGHT = 10.0
+# The share of pairs that contradict a pilot fit, and the factor on τ: from nearly noiseless raters
+# to people judging faces.
+CONSISTENCY = {0.05: 30.0, 0.17: 1.0}
+# The standard errors by which an item's score goes with how often it was ranked, and the factor on τ.
+CONFOUNDING = {2.5: 1.0, 4.0: 12.0}
 
 
 def default_tau(rankings: Rankings) -> float:
-    """At most 10/(pairs per item), raised as the raters grow consistent, to two significant digits.
+    """Small for noisy raters, larger for consistent ones and for lopsided designs; two significant digits.
 
-    Noisy rankings are best served by counting wins, which a small τ does; consistent ones by
-    obeying every pair, which takes a large one.
+    A small τ counts wins, which serves noisy rankings best. But it shrinks the items that were ranked less,
+    such as a better cohort that came late, and it wastes the precision of consistent raters.
     """
     if not len(rankings):
         return 1.0
-    pairs_per_item = rankings.n_pairs / np.count_nonzero(rankings.opponents)
-    base = float(min(pairs_per_item**0.5, MOST_WEIGHT) / pairs_per_item)
-    contradicted = _contradicted_share(rankings, svm_start.guess(rankings, base))
-    consistency = np.clip((NOISY - contradicted) / (NOISY - NOISELESS), 0, 1)
-    return float(f"{base * FACTOR**consistency:.2g}")
+    ranked = rankings.opponents > 0
+    pairs_per_item = rankings.n_pairs / int(ranked.sum())
+    base = min(math.sqrt(pairs_per_item), MOST_WEIGHT) / pairs_per_item
+    pilot = svm_start.guess(rankings, base)
+    confounding = abs(correlation(rankings.opponents[ranked], pilot[ranked])) * math.sqrt(ranked.sum())
+    factor = max(
+        _factor(_contradicted_share(rankings, pilot), CONSISTENCY), _factor(confounding, CONFOUNDING)
+    )
+    return float(f"{base * factor:.2g}")
+
+
+def _factor(value: float, ends: dict[float, float]) -> float:
+    return math.exp(np.interp(value, list(ends), np.log(list(ends.values()))))
 
 
 def _contradicted_share(rankings: Rankings, scores: Floats) -> float:
