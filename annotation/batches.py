@@ -48,6 +48,23 @@ def submit_ranking(
         return _next_turn(rater)
 
 
+def has_work(rater: Rater) -> bool:
+    """Whether the rater would get a batch now. Hands nothing out."""
+    if _has_ended(rater) or not rater.study.hands_out_work:
+        return False
+    pools = [pool for pool in blocks.pools_of(rater) if pool.status == Status.OPEN]
+    return bool(_unanswered(rater, pools)) or any(dealing.has_work(pool, rater) for pool in pools)
+
+
+def _has_ended(rater: Rater) -> bool:
+    cap = blocks.batch_cap(rater)
+    return (
+        rater.excluded
+        or rater.study.status == Status.CLOSED
+        or (cap is not None and rater.batches_done >= cap)
+    )
+
+
 def _keys(batch: Batch) -> list[str]:
     ids = batch.instance_ids
     sql = f'SELECT id, "key" FROM annotation_instance WHERE id IN ({rows.slots(ids) or "NULL"})'
@@ -80,8 +97,8 @@ def _store(rater: Rater, batch: Batch, order: list[int], times: Sequence[int] | 
 
 
 def _next_turn(rater: Rater) -> Turn:
-    done, cap = rater.batches_done, blocks.batch_cap(rater)
-    if rater.excluded or rater.study.status == Status.CLOSED or (cap is not None and done >= cap):
+    done = rater.batches_done
+    if _has_ended(rater):
         return Turn(None, [], "done", done, done)
     pools = blocks.pools_of(rater)
     total = max(blocks.expected_batches(rater, pools), done + 1)

@@ -49,8 +49,8 @@ def hand_out(pool: Pool, rater_id: int, cards: Sequence[Candidate]) -> None:
     ids = [card.instance for card in cards]
     by_instance = f"CASE instance_id {'WHEN %s THEN %s ' * len(cards)} END"
     rows.run(
-        f"UPDATE annotation_coverage SET taken = taken + 1, shuffle = {by_instance}, positions = {by_instance}"
-        f" WHERE pool_id = %s AND instance_id IN ({rows.slots(ids)})",
+        f"UPDATE annotation_coverage SET taken = taken + 1, shuffle = {by_instance},"
+        f" positions = {by_instance} WHERE pool_id = %s AND instance_id IN ({rows.slots(ids)})",
         [
             *(value for card in cards for value in (card.instance, new_shuffle())),
             *(value for card in cards for value in (card.instance, card.positions)),
@@ -59,7 +59,8 @@ def hand_out(pool: Pool, rater_id: int, cards: Sequence[Candidate]) -> None:
         ],
     )
     rows.run(
-        f"INSERT INTO annotation_sighting (rater_id, pool_id, instance_id) VALUES {rows.slots(ids, '(%s, %s, %s)')}",
+        "INSERT INTO annotation_sighting (rater_id, pool_id, instance_id)"
+        f" VALUES {rows.slots(ids, '(%s, %s, %s)')}",
         [value for instance in ids for value in (rater_id, pool.pk, instance)],
     )
 

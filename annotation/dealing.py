@@ -36,6 +36,10 @@ def deal(pool: Pool, rater: Rater) -> Batch | None:
     return rows.insert(batch)
 
 
+def has_work(pool: Pool, rater: Rater) -> bool:
+    return _choose(pool, rater, _unseen(pool, rater), pool.anchoring_due) is not None
+
+
 def may_free_up(pool: Pool, rater: Rater) -> bool:
     """Whether the rater would have work here if the pool were open and others gave up what they hold."""
     if pool.status == Status.CLOSED:

@@ -1,13 +1,17 @@
 """How a rater comes, leaves and comes back, whether to rank or to label."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
-from annotation import rows, signals, tokens
+from annotation import questions, rows, signals, tokens
+from annotation.arrivals import Arrival, read_arrival
 from annotation.coverage import batch_leases
 from annotation.errors import Conflict, Missing, Refusal
 from annotation.locking import locked, locked_rater
@@ -15,7 +19,9 @@ from annotation.models import Consent, Group, Link, Rater
 from annotation.models.studies import Status
 from annotation.wording import consent_text
 
-__all__ = ["Joined", "consent_text", "find_link", "finish", "join", "rater_for", "resume"]
+
+class NoWork(Conflict):
+    """The study has ended or the group is full, through no fault of the person who came."""
 
 
 @dataclass(frozen=True)
@@ -33,38 +39,89 @@ def find_link(code: str) -> Link:
     return link
 
 
-def join(link: Link, *, consent: bool, adult: bool, group: str | None, simulated: bool = False) -> Joined:
+def check_door(link: Link, arrival: Arrival) -> None:
+    """Raise if this person cannot join, so that they learn it before reading the consent text."""
+    if link.study.status == Status.CLOSED:
+        raise NoWork(_("This study has ended."))
+    if link.study.status != Status.OPEN:
+        raise Conflict(_("This study is not open at the moment."))
+    if link.used_at is not None or _earlier(link, arrival) is not None:
+        raise Conflict(
+            _("You have already joined this study. To go on, use the same browser or your private link.")
+        )
+    if link.group is not None:
+        _check_room(link, link.group)
+
+
+def join(
+    link: Link,
+    *,
+    consent: bool,
+    adult: bool,
+    group: str | None,
+    answers: Mapping[str, str] | None = None,
+    query: Mapping[str, Any] | None = None,
+    simulated: bool = False,
+) -> Joined:
+    """`answers` are to the study's own questions, and `query` is what a recruiter added to the link."""
     study = link.study
     if not consent:
         raise Refusal(_("You can take part only if you consent."))
     if not adult:
         raise Refusal(_("You can take part only if you are an adult."))
+    arrival = read_arrival(link, query or {})
     token = tokens.new_token()
     with locked(study):
         study.refresh_from_db()
+        link.refresh_from_db(fields=["used_at"])
         if simulated and not study.trial:
             raise Refusal(f"{study.slug!r} is a real study. Simulated raters can join only a trial study.")
-        if study.status != Status.OPEN:
-            raise Conflict(_("This study is not open at the moment."))
-        own_group = _declared_group(link, group)
-        peers = study.raters.filter(group=own_group, link__activity=link.activity)
-        if own_group is not None and link.activity == Link.Activity.RANK:
-            _check_room(own_group)
+        check_door(link, arrival)
+        own_group = link.group or _declared_group(link, group)
+        if own_group is not None:
+            _check_room(link, own_group)
         rater = Rater.objects.create(
             study=study,
             group=own_group,
             link=link,
+            activity=link.activity,
             source=Rater.Source.SIMULATED if simulated else Rater.Source.PARTICIPANT,
+            outside_id=arrival.outside_id,
+            outside_session=arrival.session,
+            answers={} if simulated else questions.checked_answers(study, answers or {}),
             token_digest=tokens.digest(token),
             consent=Consent.objects.get_or_create(study=study, text=consent_text(study))[0],
-            turn=peers.count(),
+            turn=study.raters.filter(group=own_group, link__activity=link.activity).count(),
         )
+        if link.kind == Link.Kind.INVITATION:
+            link.used_at = rater.joined_at
+            link.save(update_fields=["used_at"])
     return Joined(rater, token)
 
 
+def rejoin(link: Link, arrival: Arrival) -> Joined | None:
+    """A new token, in place of the old, for somebody whom their recruiter sends again from another browser."""
+    rater = _earlier(link, arrival)
+    if (
+        rater is None
+        or not arrival.session
+        or not constant_time_compare(rater.outside_session, arrival.session)
+    ):
+        return None
+    token = tokens.new_token()
+    rater.token_digest = tokens.digest(token)
+    rater.save(update_fields=["token_digest"])
+    return Joined(rater, token)
+
+
+def _earlier(link: Link, arrival: Arrival) -> Rater | None:
+    if not arrival.outside_id:
+        return None
+    raters = link.study.raters.filter(source=Rater.Source.PARTICIPANT, activity=link.activity)
+    return raters.filter(outside_id=arrival.outside_id).first()
+
+
 def _declared_group(link: Link, name: str | None) -> Group | None:
-    if link.group is not None:
-        return link.group
     groups = {group.name.casefold(): group for group in link.study.groups.all()}
     if not name and len(groups) == 1:
         return next(iter(groups.values()))
@@ -76,15 +133,15 @@ def _declared_group(link: Link, name: str | None) -> Group | None:
     return groups[name.strip().casefold()]
 
 
-def _check_room(group: Group) -> None:
-    if group.max_raters is None:
+def _check_room(link: Link, group: Group) -> None:
+    if group.max_raters is None or link.activity != Link.Activity.RANK:
         return
     # Somebody who left without answering gives their place back.
     recent = timezone.now() - timedelta(minutes=group.study.lease_minutes)
     present = Q(finished_at=None) & (Q(joined_at__gt=recent) | Q(batches__expires_at__gt=timezone.now()))
     raters = group.raters.filter(link__activity=Link.Activity.RANK, excluded=False)
     if raters.filter(Q(batches_done__gt=0) | present).distinct().count() >= group.max_raters:
-        raise Conflict(_("Enough people from your group have already taken part."))
+        raise NoWork(_("Enough people from your group have already taken part."))
 
 
 def rater_for(token: str) -> Rater | None:

@@ -28,6 +28,7 @@ SETTINGS = (
     "raters_per_instance",
     "batches_per_rater",
     "one_task_per_rater",
+    "check_every",
     "lease_minutes",
     "voice_seconds",
     "level_loudness",
@@ -184,5 +185,5 @@ def _batches(study: Study) -> QuerySet[Batch]:
 
 def join_link(study: Study) -> Link:
     """The study's general link for ranking; a new one if the last was revoked."""
-    general = study.links.filter(activity=Link.Activity.RANK, group=None, revoked=False)
+    general = study.links.filter(kind=Link.Kind.OPEN, activity=Link.Activity.RANK, group=None, revoked=False)
     return general.first() or Link.objects.create(study=study)

@@ -25,6 +25,7 @@ COMMANDS = {
     "consensus": Entry("consensus", "Find the consensus in a file of labels.", database=False),
     "evaluate": Entry("evaluate", "Cross-validate DFAT and its baselines on a study."),
     "predict": Entry("predict", "Predict scores and attributes for new files."),
+    "fetch-pose": Entry("fetch_pose", "Download the pose model for outfit features.", database=False),
     "extract": Entry("extract", "Propose instances from video."),
     "simulate": Entry("simulate", "Add simulated raters to a trial study."),
     "account": Entry("account", "Print a link to sign in or to reset a password."),

@@ -1,13 +1,14 @@
 """What the rater API takes and gives."""
 
+from dataclasses import asdict
 from typing import Any
 
 from rest_framework import serializers
 
-from annotation import wording
+from annotation import attention, wording
 from annotation.api.media import media_url, shown_as
 from annotation.batches import Turn
-from annotation.models import Study
+from annotation.models import Rater, Study
 from annotation.models.studies import MAX_BATCH_SIZE
 from annotation.tasks import MODALITIES, TASKS
 
@@ -18,6 +19,21 @@ class JoinSerializer(serializers.Serializer[Any]):
     group = serializers.CharField(
         default=None, allow_null=True, allow_blank=True, help_text="Not needed if there is only one."
     )
+    answers = serializers.DictField(
+        child=serializers.CharField(allow_blank=True),
+        default=dict,
+        help_text="To the study's own questions, by name.",
+    )
+
+
+class CheckSerializer(serializers.Serializer[Any]):
+    number = serializers.IntegerField()
+    target = serializers.ChoiceField(attention.SHAPES, help_text="The shape that the rater is told to like.")
+    shapes = serializers.ListField(child=serializers.ChoiceField(attention.SHAPES))
+
+
+class CheckAnswerSerializer(serializers.Serializer[Any]):
+    shape = serializers.ChoiceField(attention.SHAPES)
 
 
 class JoinedSerializer(serializers.Serializer[Any]):
@@ -59,6 +75,7 @@ class RaterProgressSerializer(serializers.Serializer[Any]):
 class TurnSerializer(serializers.Serializer[Any]):
     batch = BatchSerializer(allow_null=True)
     reason = serializers.ChoiceField(["done", "wait"], required=False, help_text="Why there is no batch.")
+    check = CheckSerializer(required=False, help_text="An attention check to ask before the batch.")
     progress = RaterProgressSerializer()
 
 
@@ -67,7 +84,7 @@ def batch_item(key: str, task: str, study: Study) -> dict[str, str | None]:
     return {"key": key, **dict.fromkeys(MODALITIES), **urls}
 
 
-def turn_payload(turn: Turn, study: Study) -> dict[str, Any]:
+def turn_payload(turn: Turn, rater: Rater) -> dict[str, Any]:
     """A `TurnSerializer`, built directly because it is sent after every answer."""
     progress = {"done": turn.done, "total": turn.total}
     if turn.batch is None:
@@ -76,7 +93,8 @@ def turn_payload(turn: Turn, study: Study) -> dict[str, Any]:
     batch = {
         "id": turn.batch.pk,
         "task": task,
-        "question": wording.question(study),
-        "items": [batch_item(key, task, study) for key in turn.keys],
+        "question": wording.question(rater.study),
+        "items": [batch_item(key, task, rater.study) for key in turn.keys],
     }
-    return {"batch": batch, "progress": progress}
+    check = attention.due_check(rater)
+    return {"batch": batch, "progress": progress} | ({"check": asdict(check)} if check else {})

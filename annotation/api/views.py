@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotation import batches, erasing, joining
+from annotation import attention, batches, erasing, joining
 from annotation.api import payloads
 from annotation.api.auth import RaterView
 from annotation.api.errors import ErrorSerializer
@@ -26,17 +26,18 @@ class Join(APIView):
         responses={201: payloads.JoinedSerializer, **refusals(400, 404, 409)},
     )
     def post(self, request: Request, code: str) -> Response:
-        """Consent, and become a rater."""
+        """Consent, and become a rater. A Prolific or SONA link also needs the query that they add."""
         link = joining.find_link(code)
         body = payloads.JoinSerializer(data=request.data)
         body.is_valid(raise_exception=True)
-        return Response({"token": joining.join(link, **body.validated_data).token}, 201)
+        joined = joining.join(link, query=request.query_params, **body.validated_data)
+        return Response({"token": joined.token}, 201)
 
 
 class RankerView(RaterView):
     @property
     def ranker(self) -> Rater:
-        if self.rater.link is None or self.rater.link.activity != Link.Activity.RANK:
+        if self.rater.activity != Link.Activity.RANK:
             raise Conflict("You joined to label, not to rank.")
         return self.rater
 
@@ -47,7 +48,7 @@ class NextBatch(RankerView):
     )
     def post(self, request: Request) -> Response:
         """Get your open batch, or a new one."""
-        return Response(payloads.turn_payload(batches.next_batch(self.ranker), self.rater.study))
+        return Response(payloads.turn_payload(batches.next_batch(self.ranker), self.rater))
 
 
 class SubmitRanking(RankerView):
@@ -63,7 +64,21 @@ class SubmitRanking(RankerView):
         """Store a ranking and get the next batch. Sending it again is harmless."""
         answer = self.body.run_validation(request.data)
         turn = batches.submit_ranking(self.ranker, batch_id, answer["order"], answer["times"])
-        return Response(payloads.turn_payload(turn, self.rater.study))
+        return Response(payloads.turn_payload(turn, self.rater))
+
+
+class AnswerCheck(RankerView):
+    @extend_schema(
+        tags=["rater"],
+        request=payloads.CheckAnswerSerializer,
+        responses={204: None, **refusals(400, 401, 404, 409)},
+    )
+    def put(self, request: Request, number: int) -> Response:
+        """Answer an attention check. Only the first answer counts."""
+        body = payloads.CheckAnswerSerializer(data=request.data)
+        body.is_valid(raise_exception=True)
+        attention.answer_check(self.ranker, number, body.validated_data["shape"])
+        return Response(status=204)
 
 
 class Finish(RaterView):

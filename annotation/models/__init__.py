@@ -1,6 +1,6 @@
 from annotation.models.batches import Batch, Coverage, Lease, Ranking, Sighting
 from annotation.models.instances import Instance, Stimulus
-from annotation.models.raters import Consent, Link, Rater
+from annotation.models.raters import Consent, Link, Question, Rater
 from annotation.models.studies import Group, Pool, Study
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "Lease",
     "Link",
     "Pool",
+    "Question",
     "Ranking",
     "Rater",
     "Sighting",

@@ -48,6 +48,12 @@ class Study(models.Model):
         null=True, blank=True, validators=[AtLeast(1), AtMost(100_000)], help_text="Empty: no cap."
     )
     one_task_per_rater = models.BooleanField(default=False)
+    check_every = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        validators=[AtLeast(1), AtMost(1000)],
+        help_text="Ask an attention check after every so many batches. Empty: never.",
+    )
     lease_minutes = models.FloatField(
         default=15,
         validators=[AtLeast(0.01), AtMost(10_080)],
