@@ -12,7 +12,9 @@ from annotation.models import Link
 
 # What each platform is told to add to the link; it fills in the placeholders.
 QUERIES = {
-    Link.Kind.PROLIFIC.value: "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}",
+    Link.Kind.PROLIFIC.value: (
+        "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
+    ),
     Link.Kind.SONA.value: "?survey_code=%SURVEY_CODE%",
 }
 _ID_PARAMETERS = {Link.Kind.PROLIFIC.value: "PROLIFIC_PID", Link.Kind.SONA.value: "survey_code"}

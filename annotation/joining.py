@@ -91,7 +91,7 @@ def join(
             answers={} if simulated else questions.checked_answers(study, answers or {}),
             token_digest=tokens.digest(token),
             consent=Consent.objects.get_or_create(study=study, text=consent_text(study))[0],
-            turn=study.raters.filter(group=own_group, link__activity=link.activity).count(),
+            turn=study.raters.filter(group=own_group, activity=link.activity).count(),
         )
         if link.kind == Link.Kind.INVITATION:
             link.used_at = rater.joined_at
@@ -100,7 +100,7 @@ def join(
 
 
 def rejoin(link: Link, arrival: Arrival) -> Joined | None:
-    """A new token, in place of the old, for somebody whom their recruiter sends again from another browser."""
+    """A new token, in place of the old, for somebody whom their recruiter sends to another browser."""
     rater = _earlier(link, arrival)
     if (
         rater is None
@@ -139,13 +139,13 @@ def _check_room(link: Link, group: Group) -> None:
     # Somebody who left without answering gives their place back.
     recent = timezone.now() - timedelta(minutes=group.study.lease_minutes)
     present = Q(finished_at=None) & (Q(joined_at__gt=recent) | Q(batches__expires_at__gt=timezone.now()))
-    raters = group.raters.filter(link__activity=Link.Activity.RANK, excluded=False)
+    raters = group.raters.filter(activity=Link.Activity.RANK, excluded=False)
     if raters.filter(Q(batches_done__gt=0) | present).distinct().count() >= group.max_raters:
         raise NoWork(_("Enough people from your group have already taken part."))
 
 
 def rater_for(token: str) -> Rater | None:
-    found = rows.select(Rater, "t.token_digest = %s", [tokens.digest(token)], ("study", "group", "link"))
+    found = rows.select(Rater, "t.token_digest = %s", [tokens.digest(token)], ("study", "group"))
     return found[0] if found else None
 
 

@@ -70,6 +70,6 @@ def _problems(link: Link) -> list[str]:
         address.scheme == "https" and "credit_token" in parse_qs(address.query)
     ):
         problems.append(
-            "credit_url: Copy SONA's client-side completion URL, which starts with https and has a credit_token."
+            "credit_url: Copy SONA's client-side completion URL: it has https and a credit_token."
         )
     return problems

@@ -20,7 +20,7 @@ def described(study: Study) -> list[dict[str, Any]]:
 
 
 def set_questions(study: Study, wanted: Sequence[Mapping[str, Any]]) -> None:
-    """Replace the questions. One that raters have answered keeps its text and options, and can gain options."""
+    """Replace the questions. One that raters have answered can only gain options."""
     if len(wanted) > MAX_QUESTIONS:
         raise Refusal(f"A study can ask at most {MAX_QUESTIONS} questions of its own.")
     with locked(study):
