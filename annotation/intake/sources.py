@@ -56,15 +56,16 @@ def _list_unpacked(files: dict[PurePosixPath, Path], reading: Reading, scratch: 
     root = scratch / "unpacked"
     for label, path in files.items():
         if _is_zip(label):
-            unpack(path, root / label.with_suffix("") if _names_a_modality(label) else root / label.parent)
+            unpack(path, root / unpacked_at(label))
         elif not (root / label).exists():
             (root / label).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, root / label)
     return _list_files(files_in(root, follow_links=False), reading, root)
 
 
-def _names_a_modality(label: PurePosixPath) -> bool:
-    return label.stem.casefold() in FOLDER_NAMES
+def unpacked_at(label: PurePosixPath) -> PurePosixPath:
+    """Where a zip's files belong: beside it, but those of `face.zip` in `face/`."""
+    return label.with_suffix("") if label.stem.casefold() in FOLDER_NAMES else label.parent
 
 
 def _list_files(files: dict[PurePosixPath, Path], reading: Reading, root: Path | None) -> Listing:

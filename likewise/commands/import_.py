@@ -8,6 +8,8 @@ from annotation.studies import get_study
 
 _slug = click.argument("slug")
 _file = click.argument("file", type=click.Path(path_type=Path))
+_group = click.option("--group", default="", help="The raters' group, where the file gives none.")
+_task = click.option("--task", default="", help="F, D, V, FD, FV or FDV, where the file gives none.")
 
 
 @click.group()
@@ -18,8 +20,8 @@ def command() -> None:
 @command.command()
 @_slug
 @_file
-@click.option("--group", default="", help="The raters' group, where the file gives none.")
-@click.option("--task", default="", help="F, D, V, FD, FV or FDV, where the file gives none.")
+@_group
+@_task
 def rankings(slug: str, file: Path, group: str, task: str) -> None:
     """Add the rankings in FILE to study SLUG.
 

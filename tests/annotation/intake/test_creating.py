@@ -144,7 +144,8 @@ def test_changing_a_media_setting_prepares_the_media_again(create, tmp_path, sto
 
 
 def test_a_written_study_file_makes_the_same_design(create):
-    settings = 'consent = "Line \\"one\\"\\n同意"\ntau = 0.5\ntasks = ["f"]\ngroups = ["x", {name = "y", max_raters = 4}]'
+    settings = 'consent = "Line \\"one\\"\\n同意"\ntau = 0.5\ntasks = ["f"]\n'
+    settings += 'groups = ["x", {name = "y", max_raters = 4}]'
     study, _ = create(BASE + settings)
     written = write_study_file(study, ".")
     twin, _ = create(written.replace('slug = "s"', 'slug = "twin"'))

@@ -70,7 +70,7 @@ def test_the_group_and_task_must_be_beyond_doubt(load):
         load(study, TWO)
     with pytest.raises(Refusal, match="more than one group"):
         load(study, TWO, task="F")
-    with pytest.raises(Refusal, match="no group “wets”. Did you mean “west”"):
+    with pytest.raises(Refusal, match=r"no group “wets”\. Did you mean “west”"):
         load(study, TWO, task="F", group="wets")
     western = HEADER + "1,ann,3,1\n1,ann,0,2\n"
     with pytest.raises(Refusal, match="task F of the group “east” does not hold “3”"):
