@@ -55,7 +55,7 @@ services:
   slow-worker:
     <<: *likewise
     command: [likewise, worker, --queue, slow]
-    cpu_shares: 64
+    cpu_shares: 128
     healthcheck:
       <<: *checked
       test: [CMD, likewise, worker, --queue, slow, --check]

@@ -8,8 +8,8 @@ from annotation.jobs.kinds import QUEUES
 from likewise.celery import app
 from likewise.serving import lifetime, options
 
-# Raters come first, then scores.
-NICENESS = {"scoring": 5, "slow": 19}
+# Raters come first, then scores. No lower, or a starved worker would sit on SQLite's write lock.
+NICENESS = {"scoring": 5, "slow": 10}
 
 
 @click.command()

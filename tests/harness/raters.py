@@ -58,14 +58,19 @@ class Rater:
 class PersistentRater(Rater):
     """Sends a request until it is stored, as the ranking page does, and then once more."""
 
+    setbacks = 0
+
     def call(self, method, path, payload=None):
         def attempt():
             try:
                 reply = self.client.request(method, path, payload)
             except ConnectionError:
+                reply = None
+            if reply is None or reply.status >= 500:
+                self.setbacks += 1
                 return None
-            assert not 400 <= reply.status < 500, (reply.status, reply.body[:300])
-            return reply.status < 500 and reply.json()
+            assert reply.status < 400, (reply.status, reply.body[:300])
+            return reply.json()
 
         wait_for(attempt, "the server to answer")
         return wait_for(attempt, "the server to answer again")

@@ -86,7 +86,11 @@ class Site:
             assert self.started[-1].poll() is None, self.log.read_text()
             return self.health(port) == {"ready": True, "outages": []}
 
-        wait_for(ready, f"the server to be ready; see {self.log}")
+        try:
+            wait_for(ready, "the server to be ready")
+        except TimeoutError as error:
+            error.add_note(f"{self.health(port)}\n{self.log.read_text()[-5000:]}")
+            raise
 
     def child(self, words):
         """The running descendant of `serve` whose command line holds `words`."""
@@ -102,8 +106,10 @@ class Site:
 
     def processor_seconds(self):
         """Used so far by all that was started and still runs."""
-        family = [each for process in self.started for each in (process, *process.children(recursive=True))]
-        return sum(sum(process.cpu_times()[:2]) for process in family)
+        return sum(sum(process.cpu_times()[:2]) for process in self.family())
+
+    def family(self):
+        return [each for process in self.started for each in (process, *process.children(recursive=True))]
 
     def kill(self):
         for process in self.started:
@@ -117,13 +123,14 @@ class Site:
         return self.run("create", study_file).stdout.splitlines()[-1].split("/")[-2]
 
     def export(self, slug):
-        """Returns the rows of the scores, rankings and instances, by those names."""
+        """Returns the rows of the scores, rankings and instances, by those names, and the "folder"."""
         target = self.folder / f"export-{next(self._exports)}"
         self.run("export", slug, target)
-        return {
+        tables = {
             name: list(csv.DictReader((target / f"{name}.csv").read_text("utf-8-sig").splitlines()))
             for name in ("scores", "rankings", "instances")
         }
+        return {**tables, "folder": target}
 
     def query(self, sql):
         """Read the database without any of Likewise's code."""

@@ -1,8 +1,10 @@
 """Study files, and what must hold of a finished study's export."""
 
+import csv
 import json
 from collections import Counter, defaultdict
 
+import pytest
 from PIL import Image
 
 
@@ -39,3 +41,10 @@ def assert_whole(export, raters, quota):
     assert set(sightings.values()) == {1}
     rater_counts = Counter(item for _, item in sightings)
     assert min(rater_counts[row["id"]] for row in export["instances"]) >= quota
+
+
+def assert_scored_as_by_a_fresh_fit(site, export):
+    """An export gives the workers' stored scores when they are current, so wait for that before it."""
+    fresh = csv.DictReader(site.run("score", export["folder"] / "rankings.csv").stdout.splitlines())
+    stored = {row["id"]: float(row["score"]) for row in export["scores"]}
+    assert stored == pytest.approx({row["item"]: float(row["score"]) for row in fresh}, abs=1e-6)
