@@ -70,7 +70,9 @@ def participant_page(view: Callable[[Visit], HttpResponse]) -> Callable[..., Htt
             try:
                 response = view(visit)
             except Refusal as error:
-                response = visit.show("stopped", 404 if isinstance(error, Missing) else 409, reason=error.message)
+                response = visit.show(
+                    "stopped", 404 if isinstance(error, Missing) else 409, reason=error.message
+                )
         if chosen := _chosen_language(request):
             set_cookie(response, settings.LANGUAGE_COOKIE_NAME, chosen, visit.link.path)
         return response
@@ -92,7 +94,9 @@ def _visit(request: HttpRequest, code: str) -> Visit:
 def _private_visit(request: HttpRequest, token: str) -> Visit:
     joined = _joined_by(token)
     if joined is None or joined.rater.link is None:
-        raise Missing(translation.gettext("This private link is incomplete, or its answers have been erased."))
+        raise Missing(
+            translation.gettext("This private link is incomplete, or its answers have been erased.")
+        )
     return Visit(request, joined.rater.link, joined)
 
 
@@ -111,7 +115,9 @@ def _chosen_language(request: HttpRequest) -> str:
     return chosen if chosen in dict(settings.LANGUAGES) else ""
 
 
-def set_cookie(response: HttpResponse, name: str, value: str, path: str, age: timedelta = _REMEMBERED_FOR) -> None:
+def set_cookie(
+    response: HttpResponse, name: str, value: str, path: str, age: timedelta = _REMEMBERED_FOR
+) -> None:
     secure = settings.SESSION_COOKIE_SECURE
     response.set_cookie(name, value, age, path=path, secure=secure, httponly=True, samesite="Lax")
 

@@ -70,6 +70,7 @@ function like(card) {
 
 function urgeToListen() {
   byId("hint").classList.add("urgent");
+  byId("play-all").focus();
 }
 
 function undo() {

@@ -7,7 +7,7 @@ export const memory = memoryOf(session.rater);
 
 /** A translated sentence from the template, with its {placeholders} filled in. */
 export function say(word, values = {}) {
-  const sentence = document.querySelector(`[data-word="${word}"]`).textContent;
+  const sentence = byId("words").content.querySelector(`[data-word="${word}"]`).textContent;
   return sentence.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
 
