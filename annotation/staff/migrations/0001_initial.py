@@ -120,7 +120,7 @@ class Migration(migrations.Migration):
                     "study",
                     models.ForeignKey(
                         null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
+                        on_delete=django.db.models.deletion.CASCADE,
                         related_name="audit_entries",
                         to="annotation.study",
                     ),
