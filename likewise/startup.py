@@ -5,7 +5,7 @@ import os
 import django
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
@@ -28,6 +28,10 @@ def prepare_database() -> None:
     """Create the data folder and bring the database up to this version, one process at a time."""
     make_data_folder()
     with FileLock(settings.DATA_DIR / "migrate.lock"):
+        try:
+            connection.ensure_connection()
+        except DatabaseError as error:
+            raise Refusal(f"The database cannot be opened: {error}") from error
         executor = MigrationExecutor(connection)
         if set(executor.loader.applied_migrations) - set(executor.loader.graph.nodes):
             raise Refusal("This data was written by a newer Likewise. Upgrade Likewise to open it.")

@@ -1,9 +1,11 @@
 """Every API error has one shape: `detail`, and `problems` with a line for each thing to mend."""
 
+import logging
 from collections.abc import Iterator
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
+from django.db import InterfaceError, OperationalError
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
@@ -22,6 +24,10 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Refusal):
         status = 404 if isinstance(error, Missing) else 409 if isinstance(error, Conflict) else 400
         return Response({"detail": error.message, "problems": error.problems}, status)
+    if isinstance(error, OperationalError | InterfaceError):
+        logging.getLogger(__name__).error("The database refused a request: %s", error)
+        detail = "The server cannot store or read anything just now. Send the request again shortly."
+        return Response({"detail": detail, "problems": []}, 503, headers={"Retry-After": "2"})
     if isinstance(error, RequestDataTooBig):
         return Response({"detail": "The request is too large.", "problems": []}, 413)
     if isinstance(error, ValidationError):
