@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from annotation.errors import Refusal
+from annotation.media.faces import face_crop, mask_face
 from annotation.media.fingerprints import picture_fingerprint, sound_fingerprint
 from annotation.media.loudness import TARGET_LUFS, amplify, loudness
-from annotation.media.pictures import encode_picture, read_picture
+from annotation.media.pictures import LONGEST_SIDE, encode_picture, read_picture, shrink
 from annotation.media.sounds import RATE, encode_sound, read_sound
 from annotation.media.speech import best_stretch, fade, frame_levels, sounding_frames
 
@@ -47,9 +48,24 @@ def prepare(path: Path, modality: str, treatment: Treatment) -> Prepared:
     """Raises a refusal that begins with the file's name if it cannot be used."""
     if modality == "voice":
         return _voice(path, treatment)
-    picture = read_picture(path)
-    details = {"width": picture.width, "height": picture.height, "fingerprint": picture_fingerprint(picture)}
-    return Prepared(encode_picture(picture), ".jpg", details)
+    crop, mask = modality == "face" and treatment.crop_faces, modality == "dressing" and treatment.mask_faces
+    # A face may be a small part of its picture, so a picture to be cropped is read larger.
+    picture = read_picture(path, 3 * LONGEST_SIDE if crop else LONGEST_SIDE)
+    details: dict[str, Any] = {"fingerprint": picture_fingerprint(picture)}
+    masked, notes = b"", []
+    if crop and (box := face_crop(picture)):
+        details["crop"] = [round(edge / side, 4) for edge, side in zip(box, picture.size * 2, strict=True)]
+        picture = picture.crop(box)
+    elif crop:
+        notes.append("no face was found, so the picture is not cropped.")
+    picture = shrink(picture)
+    if mask:
+        covered, details["face_found"] = mask_face(picture)
+        masked = encode_picture(covered)
+        if not details["face_found"]:
+            notes.append("no face was found, so the place of the mask is a guess. Check it.")
+    details |= {"width": picture.width, "height": picture.height}
+    return Prepared(encode_picture(picture), ".jpg", details, masked, notes)
 
 
 def _voice(path: Path, treatment: Treatment) -> Prepared:

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from importlib import import_module
+from itertools import chain, groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -58,13 +59,15 @@ def encode_sound(samples: Samples) -> bytes:
     return buffer.getvalue()
 
 
-def mono_blocks(frames: Iterable["AudioFrame"], rate: int = RATE) -> Iterator[Samples]:
-    """Decoded frames as mono samples, each the mean of the channels as in other sound files."""
-    resampler = import_module("av").AudioResampler("fltp", rate=rate, frame_size=rate // 2)
-    for frame in frames:
-        frame.pts = None  # The resampler would reject the gaps that recorders leave.
-        yield from (block.to_ndarray().mean(axis=0) for block in resampler.resample(frame))
-    yield from (block.to_ndarray().mean(axis=0) for block in resampler.resample(None))
+def mono_blocks(frames: Iterable["AudioFrame"]) -> Iterator[Samples]:
+    """Decoded frames as samples at `RATE`, each the mean of the channels as in other sound files."""
+    # A broadcast changes its channels between programmes, and each form needs its own resampler.
+    for _, run in groupby(frames, lambda frame: (frame.format.name, frame.layout.name, frame.sample_rate)):
+        resampler = import_module("av").AudioResampler("fltp", rate=RATE, frame_size=RATE // 2)
+        for frame in chain(run, [None]):
+            if frame is not None:
+                frame.pts = None  # The resampler would reject the gaps that recorders leave.
+            yield from (block.to_ndarray().mean(axis=0) for block in resampler.resample(frame))
 
 
 def _blocks(file: soundfile.SoundFile) -> Iterator[Samples]:
@@ -81,10 +84,7 @@ def _read_container(path: Path) -> Samples:
         # Browsers' recordings state no length, and FFmpeg only estimates that of bare AAC.
         stated = (container.duration or 0) / 1e6
         _check_length(path, stated)
-        try:
-            samples = _join(path, mono_blocks(container.decode(audio=0)))
-        except ValueError as error:
-            raise Refusal(f"{path.name} is damaged ({error}).") from error
+        samples = _join(path, mono_blocks(container.decode(audio=0)))
         if not len(samples):
             raise Refusal(f"{path.name} is damaged: none of its sound can be decoded.")
         is_exact = container.format.name != "aac" and not container.streams.video
