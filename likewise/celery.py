@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 from typing import Any
 
-from celery import Celery, Task, bootsteps
+from celery import Celery, bootsteps
 from django.conf import settings
 from django.db import close_old_connections
 from kombu.exceptions import OperationalError
@@ -50,10 +50,10 @@ else:
     app.conf.broker_transport_options = {"folder": str(settings.DATA_DIR / "broker")}
 
 
-@app.task(bind=True, name="likewise.work")  # type: ignore[untyped-decorator]
-def work(task: Task, queue: str) -> None:
+@app.task(name="likewise.work")  # type: ignore[untyped-decorator]
+def work(queue: str) -> None:
     close_old_connections()
-    running.run_due(queue, task.request.hostname)
+    running.run_due(queue, Presence.worker_name)
 
 
 def wake(queue: str) -> None:
@@ -73,7 +73,11 @@ def wake(queue: str) -> None:
 class Presence(bootsteps.StartStopStep):  # type: ignore[misc]
     """Keeps a worker's heartbeat in the database, which is how the scheduler knows to wake it."""
 
+    # A task's own `request.hostname` is only the machine's name.
+    worker_name = ""
+
     def __init__(self, worker: Any, **options: object) -> None:
+        Presence.worker_name = worker.hostname
         self.stack = ExitStack()
 
     def start(self, worker: Any) -> None:

@@ -13,7 +13,7 @@ from tests.harness.studies import assert_scored_as_by_a_fresh_fit, assert_whole,
 from tests.harness.waiting import wait_for
 
 RATERS = 4
-SCORING_NOW = "SELECT 1 FROM jobs_job WHERE kind = 'scores' AND state = 'running'"
+SCORING_NOW = "SELECT worker FROM jobs_job WHERE kind = 'scores' AND state = 'running'"
 
 
 def kill_the_web_server(site, fieldwork):
@@ -25,13 +25,14 @@ def kill_a_worker_in_mid_task(site, fieldwork):
     # A job lasts milliseconds, so the worker is stepped forward until it is caught holding one.
     worker = site.child("--queue scoring")
     worker.suspend()
-    while not site.query(SCORING_NOW):
+    while not (holders := site.query(SCORING_NOW)):
         if not site.query(UNSCORED_POOLS):
             worker.resume()
             fieldwork.answer(1)
         worker.resume()
         time.sleep(0.005)
         worker.suspend()
+    assert holders == [(worker.cmdline()[-1],)], "Its successor finds the job by this name."
     worker.kill()
 
 

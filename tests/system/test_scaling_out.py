@@ -1,6 +1,5 @@
 """From SQLite to the compose file's processes, run outside Docker."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -71,7 +70,7 @@ def test_a_live_study_moves_to_postgresql_and_is_finished_by_two_web_servers_and
 
 
 def test_djangos_deployment_check_is_clean_behind_an_https_proxy(tmp_path):
-    environment = {**os.environ, "LIKEWISE_DATA": str(tmp_path), "LIKEWISE_URL": "https://study.example.org"}
+    environment = Site(tmp_path, LIKEWISE_URL="https://study.example.org").environment
     command = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
     check = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert check.returncode == 0, check.stderr
