@@ -54,27 +54,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Training",
-            fields=[
-                (
-                    "group",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="training",
-                        serialize=False,
-                        to="annotation.group",
-                    ),
-                ),
-                (
-                    "revision",
-                    models.CharField(help_text="Of the inputs; see `modeling.revisions`.", max_length=64),
-                ),
-                ("missing", models.TextField(blank=True, help_text="What there was too little of.")),
-                ("finished_at", models.DateTimeField(auto_now=True)),
-            ],
-        ),
-        migrations.CreateModel(
             name="Evaluation",
             fields=[
                 (
@@ -135,7 +114,7 @@ class Migration(migrations.Migration):
                 (
                     "files",
                     models.JSONField(
-                        help_text="By modality: the name given, and the name in storage until it is read."
+                        help_text="Names in storage by modality. The files go once they are read."
                     ),
                 ),
                 ("answer", models.JSONField(null=True)),
@@ -145,6 +124,31 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="prediction_requests",
                         to="annotation.study",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Training",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "revision",
+                    models.CharField(help_text="Of the inputs; see `modeling.revisions`.", max_length=64),
+                ),
+                ("missing", models.TextField(blank=True, help_text="What there was too little of.")),
+                ("finished_at", models.DateTimeField(auto_now=True)),
+                (
+                    "group",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="training",
+                        to="annotation.group",
                     ),
                 ),
             ],
