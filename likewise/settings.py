@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "annotation.jobs",
     "annotation.staff",
     "annotation.uploads",
+    "annotation.video",
     "scoring",
     "modeling",
     "exports",
