@@ -6,10 +6,11 @@ from pathlib import Path
 
 from annotation import pools
 from annotation.errors import Conflict, Refusal
-from annotation.intake.converting import in_parallel, scratch_folder, storing, treatment_of
-from annotation.intake.listing import Listing, name_some
+from annotation.intake.converting import in_parallel, treatment_of
+from annotation.intake.listing import name_some
 from annotation.intake.sources import Reading, list_source
 from annotation.intake.staging import NewFile, Staged, stage
+from annotation.intake.storing import scratch_folder, storing
 from annotation.jobs.kinds import Progress, no_progress
 from annotation.locking import locked
 from annotation.models import Instance, Stimulus, Study
@@ -47,18 +48,13 @@ def add_instances(
     pictures_as: str = "face",
 ) -> Outcome:
     """Add what is new in a manifest, a folder or a zip. `confined` is for uploads; see `Reading`."""
-    with scratch_folder() as scratch:
-        listing = list_source(source, Reading(group_names(study), confined, pictures_as), scratch)
-        return add_listed(study, listing, scratch, progress, skip_bad=skip_bad)
-
-
-def add_listed(
-    study: Study, listing: Listing, scratch: Path, progress: Progress = no_progress, *, skip_bad: bool = False
-) -> Outcome:
     study.refresh_from_db()
-    staged = stage(study, group_names(study), listing, scratch, progress)
-    check_staged(staged, skip_bad)
-    return commit(study, staged, progress)
+    groups = group_names(study)
+    with scratch_folder() as scratch:
+        listing = list_source(source, Reading(groups, confined, pictures_as), scratch)
+        staged = stage(study, groups, listing, scratch, progress)
+        check_staged(staged, skip_bad)
+        return commit(study, staged, progress)
 
 
 def group_names(study: Study) -> list[str]:
@@ -91,9 +87,9 @@ def commit(
                 source_name=source.label[-500:],
                 original=store(source.path),
                 original_sha256=file.original_sha256,
-                file=store(file.converted.file),
+                file=store(file.converted.file, move=True),
                 sha256=file.converted.sha256,
-                masked_file=store(file.converted.masked_file),
+                masked_file=store(file.converted.masked_file, move=True),
                 details=file.converted.details,
             )
 

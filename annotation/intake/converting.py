@@ -1,24 +1,17 @@
-"""Preparing many files at once, into a scratch folder, and moving the results into storage."""
+"""Preparing many files at once, into a scratch folder."""
 
 import hashlib
 import os
 import secrets
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
-
-from django.conf import settings
-from django.core.files import File
-from django.core.files.storage import default_storage
 
 from annotation.errors import Refusal
 from annotation.intake.listing import Source
 from annotation.jobs.kinds import Progress
-from annotation.media.formats import SUFFIXES
 from annotation.media.preparing import Treatment, prepare
 from annotation.models import Study
 
@@ -42,14 +35,6 @@ class Converted:
 
 def treatment_of(study: Study) -> Treatment:
     return Treatment(**{field.name: getattr(study, field.name) for field in fields(Treatment)})
-
-
-@contextmanager
-def scratch_folder() -> Iterator[Path]:
-    """Beside the media, which is as private and, unlike many a temporary folder, not held in memory."""
-    Path(settings.MEDIA_ROOT).mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=settings.MEDIA_ROOT, prefix=".intake-") as folder:
-        yield Path(folder)
 
 
 def in_parallel(
@@ -79,37 +64,6 @@ def convert(source: Source, modality: str, treatment: Treatment, scratch: Path) 
         {**source.details, **prepared.details, "treatment": treatment.of(modality)},
         [f"{source.label}: {note}" for note in prepared.notes],
     )
-
-
-def file_sha256(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise Refusal(f"{path.name} cannot be opened: {error.strerror}.") from error
-
-
-@contextmanager
-def storing(study: Study) -> Iterator[Callable[[Path | None], str]]:
-    """Gives a function that stores a file under a random name. If the block fails, they are all deleted."""
-    names: list[str] = []
-
-    def store(path: Path | None) -> str:
-        if path is None:
-            return ""
-        suffix = (
-            path.suffix.lower() if any(path.suffix.lower() in known for known in SUFFIXES.values()) else ""
-        )
-        names.append(name := f"{study.pk}/{secrets.token_hex(12)}{suffix}")
-        with path.open("rb") as file:
-            return default_storage.save(name, File(file))
-
-    try:
-        yield store
-    except BaseException:
-        for name in names:
-            default_storage.delete(name)
-        raise
 
 
 def _keep(data: bytes, suffix: str, scratch: Path) -> Path:

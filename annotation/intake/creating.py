@@ -11,12 +11,12 @@ from annotation import studies
 from annotation.erasing import erase_study
 from annotation.errors import Refusal
 from annotation.intake.adding import NOTHING_CHANGED, Outcome, check_staged, commit, group_names
-from annotation.intake.converting import scratch_folder
 from annotation.intake.listing import Listing
 from annotation.intake.remaking import remake_media
 from annotation.intake.sections import sections
 from annotation.intake.sources import Reading, list_source
 from annotation.intake.staging import stage
+from annotation.intake.storing import scratch_folder
 from annotation.intake.study_file import StudyFile, read_study_file
 from annotation.jobs.kinds import Progress, no_progress
 from annotation.locking import locked

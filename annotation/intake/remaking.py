@@ -1,19 +1,9 @@
 """Preparing a study's media again from the originals, after a setting that shapes it has changed."""
 
-from pathlib import Path
-
-from django.core.files.storage import default_storage
-
 from annotation import pools
-from annotation.intake.converting import (
-    Converted,
-    convert,
-    in_parallel,
-    scratch_folder,
-    storing,
-    treatment_of,
-)
+from annotation.intake.converting import Converted, convert, in_parallel, treatment_of
 from annotation.intake.listing import Source
+from annotation.intake.storing import delete_stored, scratch_folder, stored_path, storing
 from annotation.jobs.kinds import Progress, Stale
 from annotation.locking import locked
 from annotation.models import Stimulus, Study
@@ -36,7 +26,7 @@ def remake_media(study: Study, progress: Progress) -> list[str]:
 
         def remade(stimulus: Stimulus) -> tuple[Converted, str, str]:
             kept = {key: value for key, value in stimulus.details.items() if key == "video"}
-            source = Source(Path(default_storage.path(stimulus.original)), stimulus.source_name, kept)
+            source = Source(stored_path(stimulus.original), stimulus.source_name, kept)
             converted = convert(source, stimulus.modality, treatment, scratch)
             return converted, store(converted.file), store(converted.masked_file)
 
@@ -55,8 +45,7 @@ def remake_media(study: Study, progress: Progress) -> list[str]:
                 study.media_outdated = False
                 study.save(update_fields=["media_outdated"])
                 pools.sync_pools(study)
-    for name in filter(None, unused):
-        default_storage.delete(name)
+    delete_stored(unused)
     if not still_wanted:
         return remake_media(study, progress)
     return [note for converted, _, _ in results for note in converted.notes]

@@ -6,9 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from annotation.errors import Refusal
-from annotation.intake.converting import Converted, convert, file_sha256, in_parallel, treatment_of
+from annotation.intake.converting import Converted, convert, in_parallel, treatment_of
 from annotation.intake.duplicates import Seen, duplicate_notes
 from annotation.intake.listing import LONGEST_ID, Entry, Listing
+from annotation.intake.storing import file_sha256
 from annotation.jobs.kinds import Progress
 from annotation.media.preparing import Treatment
 from annotation.models import Instance, Stimulus, Study

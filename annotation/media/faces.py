@@ -23,9 +23,9 @@ def face_crop(picture: Image.Image) -> tuple[int, int, int, int] | None:
 
 
 def mask_face(picture: Image.Image) -> tuple[Image.Image, bool]:
-    """The picture with a plain oval over the wearer's face, and whether that face was detected.
+    """The picture with a plain oval over the wearer's face, and whether that face was surely found.
 
-    If it was not, a larger oval goes where the head of a standing person would be.
+    If none was found, a larger oval goes where the head of a standing person would be.
     """
     pixels = np.asarray(picture)
     whole = Box(0, 0, *picture.size).grown(1, 0.86)
@@ -41,7 +41,7 @@ def mask_face(picture: Image.Image) -> tuple[Image.Image, bool]:
     masked = picture.copy()
     corners = oval.left, oval.top, oval.left + oval.width, oval.top + oval.height
     ImageDraw.Draw(masked).ellipse(corners, _MASK_GREY)
-    return masked, face is not None
+    return masked, face is not None and face.confidence > SURE_FACE / 2
 
 
 def _face_of(pixels: Pixels, person: Box) -> Box | None:
@@ -52,8 +52,9 @@ def _face_of(pixels: Pixels, person: Box) -> Box | None:
 
 
 def _close_up(pixels: Pixels) -> Box | None:
+    """A small face away from the wearer's head is a passer-by's."""
     face = main_face(pixels)
-    return face if face and face.confidence >= SURE_FACE else None
+    return face if face and face.confidence >= SURE_FACE and face.height > 0.12 * len(pixels) else None
 
 
 def face_in(pixels: Pixels, area: Box, smallest: float, step: float) -> Box | None:

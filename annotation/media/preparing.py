@@ -63,7 +63,7 @@ def prepare(path: Path, modality: str, treatment: Treatment) -> Prepared:
         covered, details["face_found"] = mask_face(picture)
         masked = encode_picture(covered)
         if not details["face_found"]:
-            notes.append("no face was found, so the place of the mask is a guess. Check it.")
+            notes.append("the face was not surely found, so check that the mask covers it.")
     details |= {"width": picture.width, "height": picture.height}
     return Prepared(encode_picture(picture), ".jpg", details, masked, notes)
 

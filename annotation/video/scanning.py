@@ -43,9 +43,9 @@ class Finding:
 
 
 def scan(
-    footage: Footage, folder: Path, on_time: Callable[[float], None], voice_seconds: float = 5
+    footage: Footage, folder: Path, progress: Callable[[int, int, str], None], voice_seconds: float = 5
 ) -> list[Finding]:
-    """The findings in order of time. `on_time` is told how many seconds have been watched."""
+    """The findings in order of time. `progress` counts seconds of footage."""
     posters: list[tuple[float, Path]] = []
 
     def watched() -> Iterator[Sample]:
@@ -55,12 +55,12 @@ def scan(
                 poster = Image.fromarray(sample.pixels("rgb24", _PREVIEW_SIDE))
                 posters.append((sample.time, folder / f"screen-{len(posters)}.jpg"))
                 posters[-1][1].write_bytes(encode_picture(poster))
-                on_time(sample.time)
+                progress(int(sample.time), int(max(footage.seconds, sample.time)), footage.name)
             yield sample
 
     failed = threading.Event()
     with ThreadPoolExecutor(1) as listener:
-        heard = listener.submit(_voices, footage, folder, voice_seconds, failed)
+        heard = listener.submit(_voices, footage, folder, max(voice_seconds, 5), failed)
         try:
             found = [_still(run, folder / f"still-{n}") for n, run in enumerate(finished_runs(watched()))]
         except BaseException:

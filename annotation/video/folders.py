@@ -1,0 +1,39 @@
+"""Candidates as plain files, for choosing among them without a study."""
+
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from annotation.video.cutting import cut_out
+from annotation.video.footage import probe
+from annotation.video.scanning import scan
+
+
+class Written(NamedTuple):
+    """`start` and `end` are those of the run that a picture was chosen from, or of the speech."""
+
+    video: str
+    modality: str
+    time: float
+    start: float
+    end: float
+    file: str
+
+
+def write_candidates(
+    path: Path, folder: Path, progress: Callable[[int, int, str], None], min_width: int
+) -> list[Written]:
+    """Into `face/`, `dressing/` and `voice/`, each file named after the video and its time."""
+    footage = probe(path, path.name, min_width)
+    folder.mkdir(parents=True, exist_ok=True)
+    written = []
+    with TemporaryDirectory(dir=folder, prefix=".scanning-") as scratch:
+        for number, finding in enumerate(scan(footage, Path(scratch), progress), start=1):
+            minutes, seconds = divmod(int(finding.time), 60)
+            stem = folder / finding.modality / f"{path.stem}-{number:04}-{minutes}m{seconds:02}s"
+            stem.parent.mkdir(exist_ok=True)
+            file = cut_out(finding.file, finding.extent, finding.proposal, stem)
+            time, start, end = (round(time, 2) for time in (finding.time, finding.start, finding.end))
+            written.append(Written(path.name, finding.modality, time, start, end, str(file)))
+    return written
