@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench check-install fuzz
 
 demo: .venv/installed
 	$(BIN)/likewise demo $(ARGS)
@@ -20,6 +20,13 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev .venv/potato/installed
 	$(BIN)/python -m benchmarks $(ARGS)
+
+check-install: .venv/installed-dev
+	$(BIN)/python -m tests.checks.installing
+
+fuzz: .venv/installed-dev
+	$(BIN)/pip install --quiet --editable '.[fuzz]'
+	$(BIN)/python -m tests.checks.fuzzing $(ARGS)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Likewise needs Python 3.11 or newer: make PYTHON=python3.12 ...")'

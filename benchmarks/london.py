@@ -1,13 +1,11 @@
 """The whole job on the 102 London faces: create, 20 replayed raters over HTTP, Celery, export."""
 
 import argparse
-import os
-from pathlib import Path
 
 import numpy as np
 
 from benchmarks.deployments import DEPLOYMENTS, serving
-from tests.harness.london import London
+from tests.harness.london import London, shared_data_folder
 from tests.harness.studies import assert_whole
 
 
@@ -15,7 +13,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--full", action="store_true", help="20 studies on each deployment instead of 5")
     count = 20 if parser.parse_args().full else 5
-    london = London(Path(os.environ.get("LIKEWISE_TEST_DATA", "../shared/data")).resolve())
+    london = London(shared_data_folder())
     print("| Deployment | Studies | Batches, mean | Correlation with the truth, mean | Lowest | Highest |")
     print("| --- " * 6 + "|")
     for number, deployment in enumerate(DEPLOYMENTS):

@@ -17,10 +17,12 @@ from likewise.serving import lifetime
 DJANGO_THREADS = 4
 CLIENT_THREADS = 256
 WAITING_REQUESTS = 4096
+OPEN_FILES = 10_240  # the most that macOS grants
 
 
 def run(host: str, port: int, processes: int) -> None:
     """Serve until stopped, or until a worker dies: whoever started us starts us again."""
+    allow_many_connections()
     Granian(
         "likewise",
         address=host,
@@ -38,6 +40,16 @@ def run(host: str, port: int, processes: int) -> None:
     # Older Pythons leave this helper process of multiprocessing to outlive its parent.
     if os.name == "posix":
         resource_tracker._resource_tracker._stop()  # type: ignore[attr-defined]
+
+
+def allow_many_connections() -> None:
+    """A browser opens six, and many systems start a process with room for only 256 or 1,024 files."""
+    if sys.platform != "win32":
+        resource = import_module("resource")
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 < soft < OPEN_FILES:
+            ceiling = OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, OPEN_FILES)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (ceiling, hard))
 
 
 def load_application() -> WSGIApplication:

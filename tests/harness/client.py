@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import select
 from typing import NamedTuple
 
 
@@ -28,6 +29,7 @@ class Client:
     def request(self, method, path, payload=None, headers=None):
         body = None if payload is None else json.dumps(payload).encode()
         kind = {"Content-Type": "application/json"} if body else {}
+        self._drop_if_closed()
         try:
             self.connection.request(method, path, body, self.headers | kind | (headers or {}))
             response = self.connection.getresponse()
@@ -35,3 +37,11 @@ class Client:
         except (ConnectionError, http.client.HTTPException) as error:
             self.connection.close()
             raise ConnectionError(error) from error
+
+    def _drop_if_closed(self):
+        """The server closes idle connections. Like a browser, notice before sending."""
+        if self.connection.sock:
+            watch = select.poll()
+            watch.register(self.connection.sock, select.POLLIN)
+            if watch.poll(0):
+                self.connection.close()

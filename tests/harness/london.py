@@ -1,6 +1,8 @@
 """The whole job on the Face Research Lab London Set (DeBruine and Jones, 2017), its raters replayed."""
 
 import csv
+import os
+from pathlib import Path
 
 import numpy as np
 
@@ -9,6 +11,10 @@ from tests.harness.raters import Rater, all_at_once
 from tests.harness.studies import write_study_file
 
 RATERS = 20
+
+
+def shared_data_folder():
+    return Path(os.environ.get("LIKEWISE_TEST_DATA", Path(__file__).parents[3] / "shared" / "data")).resolve()
 
 
 class London:
