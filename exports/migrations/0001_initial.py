@@ -35,40 +35,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Averages",
-            fields=[
-                (
-                    "pool",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="averages",
-                        serialize=False,
-                        to="annotation.pool",
-                    ),
-                ),
-                (
-                    "revision",
-                    models.PositiveBigIntegerField(
-                        help_text="Of the scores by which the pictures were sorted."
-                    ),
-                ),
-                ("computed_at", models.DateTimeField(auto_now=True)),
-                (
-                    "unaligned",
-                    models.PositiveIntegerField(
-                        help_text="Pictures left out because their subject was not found."
-                    ),
-                ),
-                (
-                    "bands",
-                    models.JSONField(
-                        help_text="Lowest first: `low` and `high` score, `pictures`, and `jpeg` in base64."
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="Export",
             fields=[
                 (
@@ -109,6 +75,49 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Averages",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("modality", models.CharField(max_length=8)),
+                (
+                    "revision",
+                    models.PositiveBigIntegerField(
+                        help_text="Of the scores by which the pictures were sorted."
+                    ),
+                ),
+                ("computed_at", models.DateTimeField(auto_now=True)),
+                (
+                    "unaligned",
+                    models.PositiveIntegerField(
+                        help_text="Pictures left out because their subject was not found."
+                    ),
+                ),
+                (
+                    "bands",
+                    models.JSONField(
+                        help_text="Lowest first: `low` and `high` score, `pictures`, and `jpeg` in base64."
+                    ),
+                ),
+                (
+                    "pool",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="averages",
+                        to="annotation.pool",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("pool", "modality"), name="averages_once")],
             },
         ),
     ]
