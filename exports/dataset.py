@@ -1,64 +1,115 @@
-"""A study's scored dataset, as it was at one moment."""
+"""Writing a study's dataset, as it was at one moment."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Collection, Sequence
+from contextlib import ExitStack
+from datetime import datetime
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
-from annotation.models import Ranking, Study
-from annotation.snapshot import snapshot
-from exports.spreadsheet import Cell, write_csv
-from scoring.rescoring import current_scores, rescore_study
+from annotation.intake.study_file import write_study_file
+from annotation.jobs.kinds import Progress, no_progress
+from annotation.models import Study
+from exports import publishing
+from exports.columns import Table
+from exports.extras import USUAL, check_extras
+from exports.formats.media import write_media
+from exports.formats.preflib import write_preflib
+from exports.formats.tidy import Format, csv_file
+from exports.metadata.checksums import CHECKSUMS, checksum, files_in, write_checksums
+from exports.metadata.codebook import codebook, readme
+from exports.metadata.croissant import croissant
+from exports.metadata.provenance import PROVENANCE, provenance
+from exports.moment import Moment
+from exports.refreshing import current_moment
+from exports.tables import instances, rankings, raters, scores
+from scoring import rater_quality
 
-Rows = Iterator[tuple[Cell, ...]]
-
-
-def score_rows(study: Study) -> Rows:
-    names = _instance_names(study)
-    for pool in study.pools.select_related("study", "group"):
-        for row in current_scores(pool).rows():
-            where = (names[row.instance_id], pool.group.name, pool.task)
-            yield (*where, row.component, row.score, row.raw, row.raters or None)
-
-
-def ranking_rows(study: Study) -> Rows:
-    names = _instance_names(study)
-    rankings = Ranking.objects.filter(batch__pool__study=study).order_by("batch")
-    for batch, rater, group, task, excluded, order in rankings.values_list(
-        "batch",
-        "batch__rater__pseudonym",
-        "batch__pool__group__name",
-        "batch__pool__task",
-        "batch__rater__excluded",
-        "order",
-    ).iterator(2000):
-        # Erasure can leave a single instance, which compares nothing.
-        if len(order) > 1:
-            for rank, instance_id in enumerate(order, start=1):
-                yield batch, rater, names[instance_id], rank, group, task, int(excluded)
+_CROISSANT = "croissant.json"
 
 
-def instance_rows(study: Study) -> Rows:
-    return study.instances.order_by("id").values_list("name", "group__name", "key").iterator(2000)
-
-
-TABLES = {
-    "scores.csv": (("id", "group", "task", "component", "score", "raw", "raters"), score_rows),
-    "rankings.csv": (("batch", "rater", "item", "rank", "group", "task", "excluded"), ranking_rows),
-    "instances.csv": (("id", "group", "key"), instance_rows),
-}
-
-
-def export_study(study: Study, folder: Path) -> list[Path]:
-    """Write the tables into `folder`. Earlier ones are replaced only once all the new ones are whole."""
+def export_study(
+    study: Study, folder: Path, extras: Collection[str] = USUAL, progress: Progress = no_progress
+) -> list[Path]:
+    """Returns what is at the top of the export. An earlier one is replaced only once the new one is whole."""
+    check_extras(extras)
+    publishing.refuse_to_overwrite(folder, ["instances.csv", "rankings.csv", "study.toml", "README.md"])
     folder.mkdir(parents=True, exist_ok=True)
-    rescore_study(study)
-    with TemporaryDirectory(dir=folder, prefix=".export-") as draft:
-        with snapshot():
-            for name, (header, rows) in TABLES.items():
-                with Path(draft, name).open("w", encoding="utf-8", newline="") as stream:
-                    write_csv(stream, header, rows(study))
-        return [Path(draft, name).replace(folder / name) for name in TABLES]
+    with TemporaryDirectory(dir=folder, prefix=".export-") as scratch:
+        draft = Path(scratch)
+        write_dataset(study, draft, extras, progress)
+        written = sorted(folder / path.name for path in draft.iterdir())
+        publishing.publish(draft, folder)
+    return written
 
 
-def _instance_names(study: Study) -> dict[int, str]:
-    return dict(study.instances.values_list("id", "name"))
+def write_dataset(study: Study, folder: Path, extras: Collection[str], progress: Progress) -> datetime:
+    """Fill an empty folder. Returns the moment that it shows."""
+    if rater_quality.stale_studies().filter(pk=study.pk).exists():
+        progress(0, 1, "Measuring raters")
+        rater_quality.measure_raters(study)
+    with current_moment(study, progress) as moment:
+        tables = _tables(moment, extras)
+        _write_tables(folder, [*tables, codebook(tables)], extras, progress)
+        progress(0, 1, "Writing PrefLib files")
+        write_preflib(folder, moment)
+        if "media" in extras:
+            write_media(folder, moment, progress)
+        progress(0, 1, "Describing the files")
+        _describe(folder, moment, tables, extras)
+    return moment.taken_at
+
+
+def _tables(moment: Moment, extras: Collection[str]) -> list[Table]:
+    tables = [
+        scores.scores(moment),
+        rankings.rankings(moment),
+        rankings.batches(moment),
+        instances.instances(moment, with_media="media" in extras),
+        instances.stimuli(moment),
+        raters.raters(moment),
+        raters.consents(moment),
+        scores.reliability(moment),
+        scores.distances(moment),
+    ]
+    if moment.comparisons:
+        tables += [scores.agreement(moment), scores.differences(moment)]
+    return tables
+
+
+def _write_tables(folder: Path, tables: Sequence[Table], extras: Collection[str], progress: Progress) -> None:
+    """Each table is read once, whatever the number of formats. A format's library loads only if asked for."""
+    with ExitStack() as books:
+        formats: list[Format] = [partial(csv_file, folder)]
+        if "xlsx" in extras:
+            workbook = import_module("exports.formats.workbook").workbook
+            formats.append(books.enter_context(workbook(folder / "dataset.xlsx")))
+        if "parquet" in extras:
+            formats.append(partial(import_module("exports.formats.parquet").parquet_file, folder))
+        for table in tables:
+            with ExitStack() as files:
+                writers = [files.enter_context(open_table(table)) for open_table in formats]
+                done = 0
+                for chunk in table.chunks():
+                    for append in writers:
+                        append(chunk)
+                    done += len(chunk)
+                    progress(done, max(done, table.size), f"Writing {table.name}")
+        progress(0, 1, "Closing the files")
+
+
+def _describe(folder: Path, moment: Moment, tables: Sequence[Table], extras: Collection[str]) -> None:
+    (folder / "study.toml").write_text(write_study_file(moment.study), "utf-8")
+    _write_json(folder / PROVENANCE, provenance(moment, extras))
+    present = {path.name for path in folder.iterdir()} | {_CROISSANT, CHECKSUMS}
+    (folder / "README.md").write_text(readme(moment, tables, present), "utf-8")
+    sums = {name: checksum(folder / name) for name in files_in(folder)}
+    _write_json(folder / _CROISSANT, croissant(moment, tables, sums))
+    write_checksums(folder, sums | {_CROISSANT: checksum(folder / _CROISSANT)})
+
+
+def _write_json(path: Path, value: dict[str, Any]) -> None:
+    path.write_text(json.dumps(value, indent=2, ensure_ascii=False) + "\n", "utf-8")

@@ -1,0 +1,112 @@
+"""Plots of scores on 1 to 10, and of reliability."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exports.charts.drawing import COLOURS, HIGHLIGHT, INK, RULE, Drawing, colours_of
+from exports.charts.panels import Axis, add_panels, from_zero
+from scoring.estimators.arrays import Floats
+from scoring.estimators.split_half import stepped_up
+
+MOST_INTERVALS, MOST_DOTS = 60, 700
+
+
+def score_axis(label: str = "Score", margin: float = 0.3) -> Axis:
+    return Axis(label, 1 - margin, 10 + margin, (1, 4, 7, 10))
+
+
+def evenly(count: int, most: int) -> NDArray[np.intp]:
+    """At most `most` of the numbers below `count`, spread evenly and with both ends."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
+
+
+def histograms(plots: Mapping[str, Mapping[str, Floats]], series: Sequence[str]) -> Drawing:
+    """Each plot has, for each series, the percentage of its scores in 1 to 2, 2 to 3, and so on."""
+    drawing = Drawing()
+    colours = colours_of(series)
+    drawing.legend(colours if len(series) > 1 else ())
+    up = from_zero("Instances (%)", max(shares.max() for plot in plots.values() for shares in plot.values()))
+    across = Axis("Score", 1, 10, range(1, 11))
+    panels = add_panels(drawing, [(title, across, up) for title in plots])
+    for panel, plot in zip(panels, plots.values(), strict=True):
+        width = 0.86 / len(series)
+        for number, (name, colour) in enumerate(colours):
+            for start, share in enumerate(plot.get(name, ()), start=1):
+                left, top = panel.x(start + 0.07 + number * width), panel.y(share)
+                drawing.box(left, top, panel.width * width / 9, panel.y(0) - top, colour)
+    return drawing
+
+
+def intervals(plots: Mapping[str, tuple[Floats, Floats, Floats]]) -> Drawing:
+    """Each plot has scores and the two ends of their intervals."""
+    drawing = Drawing()
+    axes = []
+    for title, (scores, _, _) in plots.items():
+        last = len(scores)
+        axes.append(
+            (title, Axis("Instance, best first", 1 - last / 25, last * 1.03, (1, last)), score_axis())
+        )
+    for panel, (scores, low, high) in zip(add_panels(drawing, axes), plots.values(), strict=True):
+        places = evenly(len(scores), MOST_INTERVALS)
+        shown = np.argsort(-scores, kind="stable")[places]
+        ends = zip(panel.points(places + 1, low[shown]), panel.points(places + 1, high[shown]), strict=True)
+        lines = "".join(f"M{x} {bottom}V{top}" for (x, bottom), (_, top) in ends)
+        drawing.add("path", d=lines, stroke=COLOURS[0], stroke_opacity=0.5, stroke_width=panel.width / 130)
+        panel.dots(places + 1, scores[shown], INK, 1 + panel.width / 400)
+    return drawing
+
+
+def forecasts(
+    plots: Mapping[str, Mapping[str, tuple[int, float]]], series: Sequence[str], target: float
+) -> Drawing:
+    """Each plot has, for each series, the batches so far and the reliability that they gave."""
+    drawing = Drawing()
+    colours = colours_of(series)
+    drawing.legend(colours if len(series) > 1 else ())
+    found = [now for plot in plots.values() for now in plot.values()]
+    across = from_zero("Batches", 3 * max(batches for batches, _ in found), least_step=1)
+    if across.high >= 10_000:
+        across = across._replace(ticks=across.ticks[::2])
+    up = from_zero("Reliability", 1)
+    panels = add_panels(drawing, [(title, across, up) for title in plots])
+    for panel, plot in zip(panels, plots.values(), strict=True):
+        drawing.line(
+            panel.x(0), panel.y(target), panel.x(across.high), panel.y(target), INK, stroke_dasharray="1 3"
+        )
+        for name, colour in colours:
+            if name in plot:
+                batches, reliability = plot[name]
+                for start, end, dashes in ((batches / 100, batches, "none"), (batches, across.high, "4 3")):
+                    sizes = np.geomspace(start, end, 30)
+                    expected = [stepped_up(reliability, size / batches) for size in sizes]
+                    panel.curve(sizes, expected, colour, stroke_dasharray=dashes)
+                panel.dots([batches], [reliability], colour, 3.5)
+    return drawing
+
+
+class Scatter(NamedTuple):
+    title: str
+    across: str
+    up: str
+    xs: Floats
+    ys: Floats
+    marked: NDArray[np.bool_]
+
+
+def scatters(plots: Sequence[Scatter], plain: str, marked: str) -> Drawing:
+    """`plain` and `marked` say what the two kinds of dot mean."""
+    drawing = Drawing()
+    drawing.legend([(plain, COLOURS[0]), (marked, HIGHLIGHT)])
+    axes = [(plot.title, score_axis(plot.across), score_axis(plot.up)) for plot in plots]
+    for panel, plot in zip(add_panels(drawing, axes, aspect=1), plots, strict=True):
+        drawing.line(panel.x(1), panel.y(1), panel.x(10), panel.y(10), RULE, stroke_dasharray="4 3")
+        shown = evenly(len(plot.xs), MOST_DOTS)
+        radius = 2.4 if len(shown) < 200 else 1.5
+        usual, unusual = shown[~plot.marked[shown]], shown[plot.marked[shown]]
+        panel.dots(plot.xs[usual], plot.ys[usual], COLOURS[0], radius, opacity=0.5)
+        # Larger and solid too, for a print in grey.
+        panel.dots(plot.xs[unusual], plot.ys[unusual], HIGHLIGHT, radius * 1.3)
+    return drawing

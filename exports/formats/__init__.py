@@ -1,0 +1,1 @@
+"""The file formats in which tables and rankings are written."""
