@@ -1,6 +1,7 @@
 """Django's settings. What an operator may change comes from the environment; see docs/deployment.md."""
 
 from functools import partial
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -13,6 +14,7 @@ from likewise import datafolder
 env = environ.Env()
 
 DATA_DIR = datafolder.location()
+MODELS_DIR = Path(env.str("LIKEWISE_MODELS", "") or DATA_DIR / "models").expanduser().resolve()
 REDIS_URL = env.str("REDIS_URL", "")
 # Where participants reach the site, if that is not the address that the server listens on.
 SITE_URL = env.str("LIKEWISE_URL", "").rstrip("/")
@@ -50,6 +52,7 @@ INSTALLED_APPS = [
     "annotation.video",
     "scoring",
     "modeling",
+    "modeling.features",
     "exports",
     "frontend",
 ]

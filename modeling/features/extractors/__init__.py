@@ -1,0 +1,1 @@
+"""From pixels or samples to a vector. Nothing here imports Django."""
