@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
     "annotation",
     "annotation.jobs",
+    "annotation.labelling",
     "annotation.staff",
     "annotation.uploads",
     "annotation.video",
@@ -159,6 +160,8 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
+    # Choices stay inline, so that two fields of one name need no list of names to tell them apart.
+    "POSTPROCESSING_HOOKS": [],
     "ENUM_NAME_OVERRIDES": {"ShapeEnum": "annotation.attention.SHAPES"},
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
