@@ -116,7 +116,7 @@ def find_people(pixels: Pixels, smallest: float = 0.5, least_confidence: float =
     framed = cv2.copyMakeBorder(grey, down, down, across, across, cv2.BORDER_REPLICATE)
     return [
         _box(np.subtract(window, (across, down, 0, 0)), scale, margin).grown(_BODY_WIDTH, _BODY_HEIGHT)
-        for window, margin in _merged(_person_windows(framed))
+        for window, margin in _merged(_person_windows(np.asarray(framed, np.uint8)))
         if margin >= least_confidence
     ]
 

@@ -9,7 +9,8 @@ from django.db.models import Q, QuerySet
 from numpy.typing import NDArray
 
 from annotation.errors import Refusal
-from annotation.intake.converting import scratch_folder, treatment_of
+from annotation.intake.converting import treatment_of
+from annotation.intake.storing import scratch_folder
 from annotation.jobs.kinds import Progress, no_progress
 from annotation.media.preparing import prepare
 from annotation.models import Group, Stimulus, Study
@@ -36,7 +37,7 @@ class FeatureMatrix:
 
 
 def resolve_features(text: str) -> FeatureSet:
-    """From "paper", from "face=ID,voice=ID", or from one model id, which serves the modalities that it can."""
+    """From "paper", from "face=ID,voice=ID", or from one model id, for the modalities that it can take."""
     text = text.strip()
     if "=" in text:
         pairs = [[word.strip() for word in pair.split("=")] for pair in text.split(",")]
@@ -71,7 +72,7 @@ def study_features(
 
 
 def file_features(study: Study, path: Path, modality: str, extractor: str) -> Floats:
-    """Of a new file, prepared as the study's own are. `extractor` is that of the matrix to compare it with."""
+    """Of a new file, prepared as the study's own are. `extractor` is that of the study's matrix."""
     name = name_in(extractor)
     if extractor_keys(FeatureSet(**{modality: name}))[modality] != extractor:
         raise Refusal(

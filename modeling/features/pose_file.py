@@ -46,7 +46,7 @@ def _download(folder: Path) -> Path:
     result = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     if result.returncode:
         raise Refusal(
-            f"pip could not download {PACKAGE}. Get one of its wheels from pypi.org and name it with --wheel.",
+            f"pip could not download {PACKAGE}. Get a wheel of it from pypi.org and name that with --wheel.",
             result.stderr.strip().splitlines()[-1:],
         )
     return next(folder.glob("*.whl"))

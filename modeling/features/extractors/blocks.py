@@ -52,7 +52,7 @@ def colour_moments(patches: Pixels, blocks: int) -> Floats:
     means = values.mean(axis=3)
     values -= means[..., None]
     spreads = np.sqrt(np.einsum("...i,...i", values, values) / values.shape[3])
-    return np.concatenate((means, spreads), axis=2) / np.float32(255)
+    return np.concatenate((means / 255, spreads / 255), axis=2, dtype=np.float32)
 
 
 def colour_histograms(patches: Pixels, blocks: int) -> Floats:
@@ -97,7 +97,7 @@ def _pattern_bins(rotations: bool) -> NDArray[np.uint8]:
 
 
 def _root_shares(counts: Floats) -> Floats:
-    return np.sqrt(counts / counts[0, 0].sum())
+    return np.asarray(np.sqrt(counts / counts[0, 0].sum()))
 
 
 def _unit_length(cells: Floats) -> Floats:

@@ -29,27 +29,25 @@ class PoseModel:
 
     def find_body(self, pixels: Pixels, person: Box) -> Body | None:
         """Nothing if the model doubts that this is a body."""
-        view = person.grown(1.3)
-        for _ in range(_LOOKS):
-            points = self._landmarks(pixels, view)
-            if points is None:
-                return None
-            # It also says how it would like the body framed, which mends a box that cuts off the head.
-            middle, edge = points[_FRAMING]
-            side = 2.5 * float(np.linalg.norm(edge - middle))
-            off = max(abs(middle - view.centre).max(), abs(side - view.height) / 2) / view.height
-            if off < _WELL_FRAMED or not 0.5 < side / view.height < 2:
-                break
-            view = Box(middle[0] - side / 2, middle[1] - side / 2, side, side)
+        points = self._landmarks(pixels, person.grown(1.3), _LOOKS)
+        if points is None:
+            return None
         joints = points[_JOINTS]
         faces_away = joints[0, 0, 0] > joints[0, 1, 0]
         return Body(joints[:, ::-1] if faces_away else joints, points[_NOSE], POSE)
 
-    def _landmarks(self, pixels: Pixels, view: Box) -> Points | None:
+    def _landmarks(self, pixels: Pixels, view: Box, looks: int) -> Points | None:
         square = cut_square(pixels, view, _SIDE, repeat_edges=False)
         with self._turn:
             self._network.setInput(cv2.dnn.blobFromImage(square, 1 / 255))
             landmarks, presence = map(np.array, self._network.forward(["Identity", "Identity_1"]))
         if presence.item() < 0.5:
             return None
-        return np.asarray((landmarks.reshape(-1, 5)[:, :2] / _SIDE - 0.5) * view.height + view.centre)
+        points: Points = (landmarks.reshape(-1, 5)[:, :2] / _SIDE - 0.5) * view.height + view.centre
+        # It also says how it would like the body framed, which mends a box that cuts off the head.
+        middle, edge = points[_FRAMING]
+        side = 2.5 * float(np.linalg.norm(edge - middle))
+        off = max(abs(middle - view.centre).max(), abs(side - view.height) / 2) / view.height
+        if looks == 1 or off < _WELL_FRAMED or not 0.5 < side / view.height < 2:
+            return points
+        return self._landmarks(pixels, Box(middle[0] - side / 2, middle[1] - side / 2, side, side), looks - 1)

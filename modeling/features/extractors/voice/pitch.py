@@ -37,6 +37,6 @@ def pitch_summary(frequencies: Floats, aperiodicities: Floats) -> list[float]:
     voiced = aperiodicities < VOICED
     semitones = 12 * np.log2(frequencies[voiced] / LOWEST)
     levels = np.percentile(semitones, (10, 25, 50, 75, 90))
-    spreads = levels[3] - levels[1], levels[4] - levels[0], np.median(abs(np.diff(semitones)))
+    spreads = np.array([levels[3] - levels[1], levels[4] - levels[0], np.median(abs(np.diff(semitones)))])
     shares = np.maximum(1 - abs(semitones[:, None] - _RUNGS) / 3, 0).mean(axis=0)
     return [*levels, *spreads, voiced.mean(), aperiodicities[voiced].mean(), *np.sqrt(shares)]

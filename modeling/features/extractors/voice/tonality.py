@@ -28,7 +28,7 @@ def correlations(chroma: Floats, profiles: Floats) -> Floats:
 
 @cache
 def key_map() -> Floats:
-    """The units of a self-organising map of the 24 keys, on a torus, after Toiviainen and Krumhansl (2003)."""
+    """Units of a self-organising map of the 24 keys, on a torus, after Toiviainen and Krumhansl (2003)."""
     keys = _standardised(KEYS)
     units = np.indices(_MAP_SHAPE).reshape(2, -1).T / _MAP_SHAPE
     # Keys start at their places on the circles of fifths and of thirds, so no random seed is needed.
