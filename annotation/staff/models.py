@@ -63,9 +63,9 @@ class SignInAttempt(models.Model):
 
 
 class AuditEntry(models.Model):
-    """One thing that somebody did. It outlives the account and the study that it names."""
+    """One thing that somebody did. It outlives the account that it names."""
 
-    study = models.ForeignKey("annotation.Study", models.SET_NULL, null=True, related_name="audit_entries")
+    study = models.ForeignKey("annotation.Study", models.CASCADE, null=True, related_name="audit_entries")
     actor = models.CharField(max_length=150)
     action = models.CharField(max_length=100)
     detail = models.TextField(blank=True)

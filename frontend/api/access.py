@@ -1,6 +1,5 @@
 """The gate in front of every staff API route. Like the pages' gate, it asks `annotation.staff.roles`."""
 
-from collections.abc import Callable
 from typing import Any, cast
 
 from django.contrib.auth.models import User
@@ -15,6 +14,7 @@ from rest_framework.pagination import PageNumberPagination
 from rest_framework.permissions import SAFE_METHODS, IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import Serializer
 
 from annotation.models import Study
 from annotation.staff import api_tokens, roles
@@ -60,23 +60,17 @@ class StaffSchema(AutoSchema):
 
 
 class StaffView(GenericAPIView[Any]):
-    # For any member of staff whom `check` does not refuse. A docstring would show in each route's schema.
+    # For any member of staff. A docstring would show in each route's schema.
 
     schema = StaffSchema()
     many = False
     authentication_classes = [StaffToken, SessionAuthentication]
     permission_classes = [IsAuthenticated]
     pagination_class: type[PageNumberPagination] | None = Pages
-    check: Callable[[User], None] | None = None
 
     @property
     def user(self) -> User:
         return cast(User, self.request.user)
-
-    def check_permissions(self, request: Request) -> None:
-        super().check_permissions(request)
-        if self.check:
-            self.check(self.user)
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, roles.Denied):
@@ -89,12 +83,23 @@ class StaffView(GenericAPIView[Any]):
         serializer.is_valid(raise_exception=True)
         return serializer.validated_data
 
+    def query(self, shape: type[Serializer[Any]]) -> Any:
+        serializer = shape(data=self.request.query_params)
+        serializer.is_valid(raise_exception=True)
+        return serializer.validated_data
+
     def shown(self, thing: Any, status: int = 200) -> Response:
         return Response(self.get_serializer(thing).data, status)
 
     def listed(self, rows: Any) -> Response:
         """One page of `rows`. The view's class says `many = True`, so that the schema knows."""
         return self.get_paginated_response(self.get_serializer(self.paginate_queryset(rows), many=True).data)
+
+
+class AdministratorView(StaffView):
+    def check_permissions(self, request: Request) -> None:
+        super().check_permissions(request)
+        roles.authorize_administrator(self.user)
 
 
 class StudyView(StaffView):

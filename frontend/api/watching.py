@@ -9,9 +9,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from frontend.api.access import StudyView
-from frontend.staff.gallery import Gallery
+from frontend.staff.gallery import METHOD_NAMES, Gallery
 from frontend.staff.watching import watch
-from scoring.results import stored_scores
 
 
 class TaskProgressSerializer(serializers.Serializer[Any]):
@@ -50,6 +49,10 @@ class ScoreSerializer(serializers.Serializer[Any]):
     component = serializers.IntegerField(help_text="Scores compare only within one component.")
     rank = serializers.IntegerField(help_text="Within the component.")
     score = serializers.FloatField()
+    low = serializers.FloatField(
+        allow_null=True, help_text="Of the 95% interval; null while that is pending."
+    )
+    high = serializers.FloatField(allow_null=True)
     raw = serializers.FloatField()
     raters = serializers.IntegerField()
     media = serializers.DictField(child=serializers.CharField())
@@ -62,12 +65,13 @@ class ScorePageSerializer(serializers.Serializer[Any]):
     results = ScoreSerializer(many=True)
     pending = serializers.BooleanField(help_text="There are answers that these scores do not hold yet.")
     settings = serializers.DictField()
-    diagnostics = serializers.DictField()
+    reliability = serializers.FloatField(allow_null=True, help_text="Split-half, as last measured.")
 
 
 class ScoreQuery(serializers.Serializer[Any]):
     task = serializers.CharField()
     group = serializers.CharField(required=False, help_text="By default the first.")
+    method = serializers.ChoiceField(list(METHOD_NAMES), default="svm")
     page = serializers.IntegerField(required=False)
     page_size = serializers.IntegerField(required=False)
 
@@ -79,15 +83,12 @@ class Scores(StudyView):
 
     @extend_schema(parameters=[ScoreQuery])
     def get(self, request: Request, slug: str) -> Response:
-        query = ScoreQuery(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        pools = self.study.pools.filter(task=query.validated_data["task"]).order_by("group")
-        if group := query.validated_data.get("group"):
+        query = self.query(ScoreQuery)
+        pools = self.study.pools.filter(task=query["task"]).order_by("group")
+        if group := query.get("group"):
             pools = pools.filter(group__name=group)
-        scores = stored_scores(get_object_or_404(pools[:1]))
-        page = self.paginate_queryset(Gallery(scores))  # type: ignore[arg-type]
+        gallery = Gallery(get_object_or_404(pools[:1]), query["method"])
+        page = self.paginate_queryset(gallery)  # type: ignore[arg-type]
         response = self.get_paginated_response(ScoreSerializer(page, many=True).data)
-        response.data["pending"] = scores.pending if scores else True
-        response.data["settings"] = scores.settings if scores else {}
-        response.data["diagnostics"] = scores.diagnostics if scores else {}
+        response.data |= {name: getattr(gallery, name) for name in ("pending", "settings", "reliability")}
         return response

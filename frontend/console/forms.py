@@ -5,10 +5,22 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.core.paginator import Page, Paginator
-from django.forms import BaseForm
+from django.forms import BaseForm, CharField, Textarea
 from django.http import HttpRequest
 
 from annotation.errors import Refusal
+
+
+class Lines(CharField):
+    """A list of texts, typed one on each line."""
+
+    widget = Textarea({"rows": 5})
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        return [line.strip() for line in super().clean(value).splitlines() if line.strip()]
 
 
 def posted(request: HttpRequest, button: str = "") -> Any:
@@ -30,3 +42,8 @@ def refusals_in(form: BaseForm) -> Iterator[None]:
 
 def paginated(request: HttpRequest, rows: Any, size: int = 50) -> Page[Any]:
     return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
+def searched(request: HttpRequest) -> str:
+    """The words in a list's search box. PostgreSQL refuses the null character."""
+    return request.GET.get("search", "").replace("\0", "").strip()[:200]

@@ -8,8 +8,7 @@ from annotation.staff.models import Role
 from annotation.tasks import TASKS
 from frontend.console.access import StudyRequest, study_page
 from frontend.console.forms import paginated
-from frontend.staff.gallery import Gallery
-from scoring.results import stored_scores
+from frontend.staff.gallery import METHOD_NAMES, Gallery
 
 
 @study_page(get=Role.RESEARCHER)
@@ -21,13 +20,14 @@ def gallery(request: StudyRequest, study: Study) -> HttpResponse:
     if not pools:
         return render(request, "console/scores.html")
     pool = next((pool for pool in pools if pool.task == request.GET.get("task")), pools[0])
-    scores = stored_scores(pool)
-    scored = Gallery(scores)
+    method = request.GET.get("method", "")
+    scored = Gallery(pool, method if method in METHOD_NAMES else "svm")
     context = {
         "groups": groups,
         "pools": pools,
         "pool": pool,
-        "scores": scores,
+        "gallery": scored,
+        "methods": METHOD_NAMES,
         "page": paginated(request, scored, 60),
         "unranked": max(pool.size - len(scored), 0),
     }

@@ -5,14 +5,16 @@ from django.db.models.functions import Coalesce
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from annotation import wording
+from annotation import design, wording
 from annotation.jobs import status
+from annotation.jobs.models import Job
 from annotation.models import Instance, Link, Rater, Study
 from annotation.staff import roles
 from annotation.staff.models import Role
 from frontend.console.access import StaffRequest, StudyRequest, staff_page, study_page
 from frontend.console.forms import paginated
-from frontend.staff.addresses import only_local, public_url
+from frontend.staff import raters, recruiting
+from frontend.staff.addresses import only_local
 from frontend.staff.watching import watch
 
 
@@ -32,12 +34,19 @@ def _per_study(rows: QuerySet[Instance] | QuerySet[Rater]) -> Coalesce:
 
 @study_page(get=Role.RESEARCHER)
 def overview(request: StudyRequest, study: Study) -> HttpResponse:
-    link = study.links.filter(activity=Link.Activity.RANK, group=None, revoked=False).first()
+    general = study.links.filter(kind=Link.Kind.OPEN, activity=Link.Activity.RANK, group=None, revoked=False)
+    link = general.first() if request.role.covers(Role.MANAGER) else None
+    watched = watch(study)
     context = {
         "question": wording.question(study),
-        "watch": watch(study),
+        "watch": watched,
+        "tasks": {progress.pool.task: progress.pool for progress in watched.pools}.values(),
+        "estimate": design.estimate(study),
         "outages": status.outages(),
-        "join_url": public_url(request, link.path) if link and request.role.covers(Role.MANAGER) else "",
+        "failures": study.jobs.filter(state=Job.State.FAILED).count(),
+        "flagged": raters.listing(study, request.role, "flagged").count(),
+        "link": link,
+        "join_url": recruiting.address(request, link) if link else "",
         "only_local": only_local(request),
     }
     return render(request, "console/overview.html", context)

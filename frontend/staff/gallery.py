@@ -1,10 +1,17 @@
 """Instances with their media, in order of score."""
 
+import math
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
 
 from annotation.api.media import media_url, shown_as
-from annotation.models import Instance
-from scoring.results import PoolScores
+from annotation.models import Instance, Pool
+from scoring.certainty import PoolCertainty
+from scoring.results import PoolResult, stored_scores
+
+METHOD_NAMES = {"svm": "Ranking SVM", "thurstone": "Thurstone", "plackett-luce": "Plackett-Luce"}
 
 
 @dataclass(frozen=True)
@@ -14,38 +21,77 @@ class Scored:
     component: int
     rank: int
     score: float
+    low: float | None
+    high: float | None
     raw: float
     raters: int
     media: dict[str, str]
 
 
 class Gallery:
-    """A sequence for a paginator, which loads only the instances of the page asked for."""
+    """A sequence for a paginator, which loads only the instances of the page asked for.
 
-    def __init__(self, scores: PoolScores | None) -> None:
-        self.scores = scores
+    The SVM's scores are ready sooner than the resampled results, which hold the intervals and the other
+    estimators. An interval is shown only beside a score from the same answers.
+    """
+
+    RELIABILITY_GOAL = 0.9
+
+    def __init__(self, pool: Pool, method: str) -> None:
+        self.pool, self.method = pool, "svm" if pool.scores_imported else method
+        self.method_name = METHOD_NAMES[self.method]
+        scores, certainty = stored_scores(pool), PoolCertainty.latest(pool)
+        self._certainty = certainty if certainty and len(certainty.table) else None
+        behind = scores and not (self._certainty and self._certainty.revision >= scores.revision)
+        self.result: PoolResult | None = scores if self.method == "svm" and behind else self._certainty
+        self.pending = self.result.pending if self.result else True
+        self.settings: dict[str, Any] = {}
+        if self.result:
+            self.settings = self.result.settings.get(self.method, self.result.settings)
+
+    @property
+    def components(self) -> int:
+        return int(self.result.table["component"].max(initial=0)) if self.result else 0
+
+    @property
+    def reliability(self) -> float | None:
+        return self._certainty.reliability(self.method) if self._certainty else None
+
+    @property
+    def batches_to_reach_goal(self) -> int | None:
+        return (
+            self._certainty.batches_to_reach(self.RELIABILITY_GOAL, self.method) if self._certainty else None
+        )
 
     def __len__(self) -> int:
-        return len(self.scores.table) if self.scores else 0
+        return len(self.result.table) if self.result else 0
 
     def __getitem__(self, page: slice) -> list[Scored]:
-        if self.scores is None:
+        if self.result is None:
             return []
-        pool, rows = self.scores.pool, self.scores.rows(page.start, page.stop)
-        components = self.scores.table["component"]
-        instances = Instance.objects.in_bulk([row.instance_id for row in rows])
-        shown = {modality: shown_as(modality, pool.task, pool.study) for modality in pool.modalities}
+        table, resampled = self.result.table, self.result is self._certainty
+        values = table[self.method] if resampled else table
+        order = np.lexsort((-values["score"], table["component"]))
+        components = table["component"][order]
+        instances = Instance.objects.in_bulk(table["instance"][order[page]].tolist())
+        shown = {name: shown_as(name, self.pool.task, self.pool.study) for name in self.pool.modalities}
         return [
             Scored(
                 id=instance.name,
                 key=instance.key,
-                component=row.component,
-                rank=place - int(components.searchsorted(row.component)) + 1,
-                score=row.score,
-                raw=row.raw,
-                raters=row.raters,
+                component=int(components[place]),
+                rank=place - int(components.searchsorted(components[place])) + 1,
+                score=float(values["score"][row]),
+                low=_known(values["low"][row]) if resampled else None,
+                high=_known(values["high"][row]) if resampled else None,
+                raw=float(values["raw"][row]),
+                raters=int(table["raters"][row]),
                 media={modality: media_url(instance.key, name) for modality, name in shown.items()},
             )
-            for place, row in enumerate(rows, page.start)
-            if (instance := instances.get(row.instance_id))
+            for place, row in enumerate(order[page], page.start)
+            if (instance := instances.get(int(table["instance"][row])))
         ]
+
+
+def _known(value: float) -> float | None:
+    return None if math.isnan(value) else float(value)

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
-from django.db.models import Count, Min, Q
+from django.db.models import Case, Count, Exists, Min, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
+from annotation.jobs import presence
+from annotation.jobs.models import Heartbeat, Job
 from annotation.models import Ranking, Study
 from annotation.progress import PoolProgress, pool_progress
 
@@ -60,3 +63,16 @@ def _batches_left(progress: PoolProgress, study: Study) -> int:
         return 0
     per_batch = min(study.batch_size, progress.pool.size)
     return max(-((progress.done - progress.wanted) // per_batch), progress.bridges_due)
+
+
+def jobs_of(study: Study) -> QuerySet[Job]:
+    """What needs attention first, then the most recently finished."""
+    states = (Job.State.FAILED, Job.State.RUNNING, Job.State.WAITING, Job.State.DONE)
+    urgency = Case(*(When(state=state, then=place) for place, state in enumerate(states)))
+    return study.jobs.order_by(urgency, "-finished_at", "id")
+
+
+def workers() -> QuerySet[Any]:
+    """Each with whether it is `silent`: it neither said goodbye nor has been heard from of late."""
+    silent = ~Exists(presence.alive().filter(pk=OuterRef("pk")))
+    return Heartbeat.objects.annotate(silent=silent).order_by("role", "name")

@@ -11,8 +11,8 @@ from django.urls import URLResolver, get_resolver, reverse
 from django.urls.converters import IntConverter
 
 from annotation import batches, studies
-from annotation.api.auth import RATER_COOKIE
 from annotation.staff.roles import NO_SUCH_STUDY
+from frontend.participant.visits import RATER_COOKIE
 from tests.factories import make_rater, make_study
 from tests.staff import make_staff, signed_in, with_token
 

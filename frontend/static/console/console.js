@@ -46,6 +46,13 @@ document.addEventListener("submit", (event) => {
   dialog.showModal();
 });
 
+for (const form of document.querySelectorAll("[data-unsaved]")) {
+  let edited = false;
+  form.addEventListener("input", () => (edited = true));
+  form.addEventListener("submit", () => (edited = false));
+  addEventListener("beforeunload", (event) => edited && event.preventDefault());
+}
+
 // Keyboards must be able to scroll a table that is wider than the screen.
 for (const table of document.querySelectorAll(".table")) {
   if (table.scrollWidth > table.clientWidth) table.tabIndex = 0;
