@@ -8,8 +8,10 @@ from likewise.health import healthz
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("", include("annotation.api.urls")),
+    path("", include("annotation.labelling.urls")),
     path("api/v1/", include("frontend.api.urls")),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("", include("frontend.participant.urls")),
     path("", include("frontend.console.urls")),
+    path("", include("frontend.curation.urls")),
 ]

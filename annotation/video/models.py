@@ -32,7 +32,7 @@ class Video(models.Model):
 
 
 class Pick(models.Model):
-    """A curator's choice for one instance. It waits until a worker has made the instance, or has failed to."""
+    """A curator's choice for one instance. It waits until it has that `instance`, or a `problem`."""
 
     video = models.ForeignKey(Video, models.CASCADE, related_name="picks")
     name = models.CharField(max_length=200)
