@@ -1,0 +1,1 @@
+"""Attribute labelling: multiple-choice questions about one modality, decided by majority."""

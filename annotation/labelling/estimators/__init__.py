@@ -1,0 +1,1 @@
+"""The mathematics of labels: arrays in, frozen results out, and no Django."""
