@@ -5,6 +5,7 @@ import click
 from annotation.intake.rankings import import_rankings
 from annotation.staff import audit
 from annotation.studies import get_study
+from scoring.importing import import_scores
 
 _slug = click.argument("slug")
 _file = click.argument("file", type=click.Path(path_type=Path))
@@ -36,3 +37,21 @@ def rankings(slug: str, file: Path, group: str, task: str) -> None:
     if imported.added:
         audit.record(study, None, "Imported rankings", summary)
     click.echo(summary)
+
+
+@command.command()
+@_slug
+@_file
+@_group
+@_task
+def scores(slug: str, file: Path, group: str, task: str) -> None:
+    """Give study SLUG the finished scores in FILE, for tasks that have no rankings.
+
+    FILE is a table with the columns id and score, and optionally group and task. Rescoring never
+    changes these scores, and raters are no longer offered their tasks.
+    """
+    study = get_study(slug)
+    imported = import_scores(study, file, group, task)
+    if imported.added:
+        audit.record(study, None, "Imported scores", str(imported))
+    click.echo(imported)
