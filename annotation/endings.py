@@ -10,6 +10,10 @@ from annotation.models import Link, Rater
 _PROLIFIC_RETURN = "https://app.prolific.com/submissions/complete?cc="
 # For each activity, whether a rater would get work now. Labelling adds its own.
 work_checks: dict[str, Callable[[Rater], bool]] = {Link.Activity.RANK: batches.has_work}
+# And whether a rater has a cap, which is then their share.
+cap_checks: dict[str, Callable[[Rater], bool]] = {
+    Link.Activity.RANK: lambda rater: blocks.batch_cap(rater) is not None
+}
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ def after_work(rater: Rater) -> Ending:
     if link is None or not (link.completion_code or link.credit_url):
         return Ending()
     answered = rater.active_at is not None
-    capped = rater.activity == Link.Activity.RANK and blocks.batch_cap(rater) is not None
+    capped = cap_checks[rater.activity](rater)
     if (capped or not answered) and work_checks[rater.activity](rater):
         return Ending(unfinished=True)
     if answered:

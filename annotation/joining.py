@@ -1,6 +1,6 @@
 """How a rater comes, leaves and comes back, whether to rank or to label."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -18,6 +18,11 @@ from annotation.locking import locked, locked_rater
 from annotation.models import Consent, Group, Link, Rater
 from annotation.models.studies import Status
 from annotation.wording import consent_text
+
+# For each activity, the groups among which a link's raters choose. Labelling adds its own.
+offered_groups: dict[str, Callable[[Link], list[Group]]] = {
+    Link.Activity.RANK: lambda link: list(link.study.groups.all())
+}
 
 
 class NoWork(Conflict):
@@ -122,10 +127,10 @@ def _earlier(link: Link, arrival: Arrival) -> Rater | None:
 
 
 def _declared_group(link: Link, name: str | None) -> Group | None:
-    groups = {group.name.casefold(): group for group in link.study.groups.all()}
+    groups = {group.name.casefold(): group for group in offered_groups[link.activity](link)}
     if not name and len(groups) == 1:
         return next(iter(groups.values()))
-    if not name and link.activity == Link.Activity.LABEL:
+    if not groups:
         return None
     if name is None or name.strip().casefold() not in groups:
         names = ", ".join(group.name for group in groups.values())
