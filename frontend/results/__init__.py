@@ -1,0 +1,1 @@
+"""Analyses and exports, as console pages and staff API routes."""
