@@ -13,6 +13,7 @@ urlpatterns = [
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("", include("frontend.participant.urls")),
     path("", include("frontend.console.urls")),
+    path("", include("frontend.models.urls")),
     path("", include("frontend.results.urls")),
     path("", include("frontend.curation.urls")),
 ]

@@ -3,6 +3,7 @@ from functools import partial
 import click
 
 from annotation import site, studies
+from annotation.labelling.planning import job_link
 from likewise.demo.building import build_demo
 from likewise.serving import embedded, opening, options
 
@@ -17,10 +18,13 @@ def command(host: str, port: int) -> None:
     """
     address = opening.take_address(host, port)
     study = build_demo(partial(click.echo, err=True))
-    link = site.absolute_url(studies.join_link(study).path)
+    job = study.labelling_jobs.first()
+    links = {"Label attributes": job_link(job)} if job else {}
+    links["Rank as a participant"] = studies.join_link(study)
 
     def announce() -> None:
         opening.announce()
-        click.echo(f"Rank as a participant: {link}")
+        for purpose, link in links.items():
+            click.echo(f"{purpose}: {site.absolute_url(link.path)}")
 
     embedded.run(address, announce)

@@ -8,6 +8,8 @@ from tempfile import TemporaryDirectory
 
 from annotation import studies
 from annotation.intake.creating import create_from_file
+from annotation.labelling.planning import create_job
+from annotation.labelling.simulation import Annotators, simulate_annotators
 from annotation.locking import locked
 from annotation.models import Study
 from annotation.models.studies import Status
@@ -20,6 +22,8 @@ from scoring.rescoring import rescore_study
 
 # Fewer than the study's quota, which leaves work in every task for visitors.
 CROWD = Crowd(raters=10, noise=0.8, careless=0.1, seed=0)
+# Too few for a majority everywhere, which leaves some labels too.
+ANNOTATORS = Annotators(count=4, seed=0)
 
 
 def build_demo(tell: Callable[[str], object]) -> Study:
@@ -30,10 +34,11 @@ def build_demo(tell: Callable[[str], object]) -> Study:
         tell(f"Drawing {len(truth.cast())} people and synthesising their voices…")
         study = _add_people(study)
     if study.hands_out_work and not study.raters.exists():
-        tell("Simulating raters…")
+        tell("Simulating raters and annotators…")
         with locked(study):
             raters = list(simulate_raters(study, CROWD, truth.merit))
-            audit.record(study, None, "Built the demo", f"{len(raters)} simulated raters")
+            raters += simulate_annotators(create_job(study), truth.attribute, ANNOTATORS)
+            audit.record(study, None, "Built the demo", f"{len(raters)} simulated raters and annotators")
         rescore_study(study)
     return study
 

@@ -1,4 +1,4 @@
-"""What simulated raters go by in the demo: the appeal that each drawn person's attributes give them."""
+"""What the demo's simulated raters and annotators go by: each drawn person's appeal and attributes."""
 
 from functools import cache
 
@@ -17,3 +17,7 @@ def merit(name: str, modality: str, group: str) -> float:
     if person is None:
         return arbitrary_merit(name, modality, group)
     return appeal(person.attributes, person.charm, modality, group)
+
+
+def attribute(name: str, attribute: str) -> str:
+    return cast()[name].attributes[attribute]
