@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench check-install fuzz
+.PHONY: demo test lint bench check-install check-full-disk fuzz
 
 demo: .venv/installed
 	$(BIN)/likewise demo $(ARGS)
@@ -23,6 +23,9 @@ bench: .venv/installed-dev .venv/potato/installed
 
 check-install: .venv/installed-dev
 	$(BIN)/python -m tests.checks.installing
+
+check-full-disk: .venv/installed-dev
+	$(BIN)/python -m tests.checks.full_disk
 
 fuzz: .venv/installed-dev
 	$(BIN)/pip install --quiet --editable '.[fuzz]'

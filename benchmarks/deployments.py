@@ -19,18 +19,24 @@ DEPLOYMENTS = ("embedded", "scaled out")
 def installation(deployment):
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="likewise-bench-")))
-        servers = {}
+        redis, servers = None, {}
         if deployment != "embedded":
             postgres, redis = stack.enter_context(Postgres()), stack.enter_context(Redis())
             servers = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
-        yield stack.enter_context(Site(folder, **servers))
+        site = stack.enter_context(Site(folder, **servers))
+        site.redis = redis
+        yield site
+
+
+def serve(site):
+    """`likewise serve` as it comes, or on PostgreSQL and Redis with the compose file's two web processes."""
+    return site.serve("--processes", 2) if "DATABASE_URL" in site.environment else site.serve()
 
 
 @contextmanager
 def serving(deployment):
-    """`likewise serve` as it comes, or on PostgreSQL and Redis with the compose file's two web processes."""
     with installation(deployment) as site:
-        yield site.serve() if deployment == "embedded" else site.serve("--processes", 2)
+        yield serve(site)
 
 
 def seed_studies(site, sizes, modalities=("face",)):

@@ -6,6 +6,7 @@ batches for Potato. In both, a client becomes a new rater after 45 batches.
 """
 
 import argparse
+import signal
 from functools import partial
 from time import perf_counter
 
@@ -80,10 +81,14 @@ def main():
         report("Potato", clients, peer[clients], rest)
     for deployment in [options.only] if options.only else DEPLOYMENTS:
         with serving(deployment) as site:
-            codes = seed_studies(site, [1240] * len(options.clients), MODALITIES)
+            spare, *codes = seed_studies(site, [1240] * (1 + len(options.clients)), MODALITIES)
             for clients, code in zip(options.clients, codes, strict=True):
                 result = measure(site, partial(Rater, site.port, code), clients, seconds)
                 report(f"Likewise, {deployment}", clients, *result)
+            if site.redis:
+                site.redis.process.send_signal(signal.SIGSTOP)
+                result = measure(site, partial(Rater, site.port, spare), clients, seconds)
+                report(f"Likewise, {deployment}, Redis frozen", clients, *result)
     print("\nCPU counts the web server, scheduler and workers, but not PostgreSQL or Redis.")
 
 

@@ -1,5 +1,6 @@
 """Django's settings. What an operator may change comes from the environment; see docs/deployment.md."""
 
+import re
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ import environ
 from csp.constants import NONE, SELF
 from django.utils.functional import lazy
 
+from annotation.errors import Refusal
 from likewise import datafolder
 
 env = environ.Env()
@@ -18,6 +20,8 @@ MODELS_DIR = Path(env.str("LIKEWISE_MODELS", "") or DATA_DIR / "models").expandu
 REDIS_URL = env.str("REDIS_URL", "")
 # Where participants reach the site, if that is not the address that the server listens on.
 SITE_URL = env.str("LIKEWISE_URL", "").rstrip("/")
+if SITE_URL and not re.fullmatch(r"https?://[^/?#@\s]+", SITE_URL):
+    raise Refusal(f"LIKEWISE_URL must look like https://study.example.org, with no path; it is “{SITE_URL}”.")
 SITE_HOST = urlsplit(SITE_URL).hostname
 
 DEBUG = False

@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -82,6 +83,8 @@ def _is_outage(error: Exception) -> bool:
     """A lost database or a full disk must not use up the attempts: the work resumes unaided."""
     if isinstance(error, OSError):
         return error.errno in NO_ROOM
+    if getattr(error.__cause__, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR:
+        return False  # SQLite calls a faulty query an operational error too.
     return isinstance(error, OperationalError | InterfaceError)
 
 

@@ -27,9 +27,9 @@ def free_port():
 
 
 class Server:
-    def __init__(self):
+    def __init__(self, parent=None):
         self.port = free_port()
-        self.folder = Path(tempfile.mkdtemp(prefix="likewise-server-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="likewise-server-", dir=parent))
 
     def __enter__(self):
         self.start()
@@ -41,13 +41,13 @@ class Server:
 
 
 class Postgres(Server):
-    def __init__(self, durable=True):
+    def __init__(self, durable=True, parent=None):
         # Debian keeps the server's programs off PATH.
         folders = [os.environ["PATH"], *map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin"))[::-1])]
         initdb = shutil.which("initdb", path=os.pathsep.join(folders))
         if not initdb:
             raise NotInstalled("PostgreSQL is not installed.")
-        super().__init__()
+        super().__init__(parent)
         self.programs = Path(initdb).resolve().parent
         self.durable = durable
         # PostgreSQL refuses to run as root.

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from contextlib import closing, suppress
 from itertools import count
+from pathlib import Path
 
 import psutil
 import psycopg2
@@ -16,7 +17,7 @@ from tests.harness.client import Client
 from tests.harness.servers import free_port
 from tests.harness.waiting import wait_for
 
-OWN_VARIABLES = ("LIKEWISE_", "DATABASE_URL", "REDIS_URL", "DJANGO_", "PYTHONPATH")
+OWN_VARIABLES = ("LIKEWISE_", "DATABASE_URL", "REDIS_URL", "DJANGO_", "PYTHONPATH", "PYTHONDONTWRITEBYTECODE")
 UNSCORED_POOLS = """
     SELECT id FROM annotation_pool pool
     WHERE EXISTS (SELECT 1 FROM annotation_batch WHERE pool_id = pool.id AND state = 'answered')
@@ -32,13 +33,13 @@ class Site:
     def __init__(self, folder, program=(sys.executable, "-m", "likewise"), **variables):
         folder.mkdir(parents=True, exist_ok=True)
         self.folder = folder
-        self.data = folder / "data"
         self.log = folder / "log.txt"
         self.program = program
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(OWN_VARIABLES)}
-        self.environment = {**inherited, "LIKEWISE_DATA": str(self.data), **variables}
+        self.environment = {**inherited, "LIKEWISE_DATA": str(folder / "data"), **variables}
+        self.data = Path(self.environment["LIKEWISE_DATA"])
         self.started = []
         self._exports = count()
 

@@ -51,3 +51,8 @@ def test_killing_the_supervisor_alone_leaves_no_orphan(installation):
     family = installation.serve().server.children(recursive=True)
     installation.server.kill()
     wait_for(lambda: all(map(has_ended, family)), "the children to follow their supervisor")
+
+
+def test_an_address_without_its_scheme_is_refused_in_one_line(tmp_path):
+    refused = Site(tmp_path, LIKEWISE_URL="study.example.org").run("serve", check=False)
+    assert refused.stderr.startswith("Error: LIKEWISE_URL must look like https://")

@@ -3,7 +3,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
-from django.db import OperationalError
+from django.db import DatabaseError, OperationalError, connection
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -144,6 +144,13 @@ def test_an_outage_or_a_clean_stop_uses_no_attempt(ledger, error):
     with pytest.raises(type(error)):
         run_pending()
     assert Job.objects.values_list("state", "attempts").get() == ("waiting", 0)
+
+
+def test_a_faulty_query_is_no_outage(transactional_db, ledger):
+    ledger.during_work = lambda progress: connection.cursor().execute("SELECT * FROM nowhere")
+    with pytest.raises(DatabaseError):
+        run_pending()
+    assert Job.objects.get().attempts == 1
 
 
 def test_work_that_leaves_its_result_stale_does_not_loop(ledger, declared):
