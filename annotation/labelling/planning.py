@@ -19,6 +19,7 @@ from annotation.validation import check_fields
 
 FIELDS = ("name", "status", "labels_per_annotator", "gold_share")
 LISTS = ("attributes", "instances", "groups")
+USUAL_NAME = "Attributes"
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class JobProgress:
         return 1 - self.open / self.total if self.total else 0.0
 
 
-def create_job(study: Study, name: str = "Attributes", **fields: Any) -> LabellingJob:
+def create_job(study: Study, name: str = USUAL_NAME, **fields: Any) -> LabellingJob:
     """An open job with one link. Takes `FIELDS`, and `LISTS` as lists of names.
 
     Left out or empty, these mean all attributes, all instances, and anyone with the link. A study that

@@ -5,9 +5,9 @@ from typing import Any
 from django.db.models import F
 from django.dispatch import receiver
 
-from annotation import endings, signals
+from annotation import endings, joining, signals
 from annotation.api import media
-from annotation.labelling import asking, items, tallies
+from annotation.labelling import asking, items, planning, tallies
 from annotation.labelling.models import Attribute, AttributeQuality, Item, Label
 from annotation.models import Instance, Link, Rater, Stimulus, Study
 
@@ -54,4 +54,6 @@ def was_handed(rater: Rater, stimulus: Stimulus) -> bool:
 
 
 media.handed_checks.append(was_handed)
+joining.offered_groups[Link.Activity.LABEL] = planning.groups_offered
 endings.work_checks[Link.Activity.LABEL] = asking.has_work
+endings.cap_checks[Link.Activity.LABEL] = lambda rater: asking.job_of(rater).labels_per_annotator is not None

@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from annotation.intake.rankings import import_rankings
+from annotation.labelling.importing import import_labels
 from annotation.staff import audit
 from annotation.studies import get_study
 from scoring.importing import import_scores
@@ -55,3 +56,23 @@ def scores(slug: str, file: Path, group: str, task: str) -> None:
     if imported.added:
         audit.record(study, None, "Imported scores", str(imported))
     click.echo(imported)
+
+
+@command.command()
+@_slug
+@_file
+@click.option("--attribute", default="", help="What the labels answer, where the file does not say.")
+def labels(slug: str, file: Path, attribute: str) -> None:
+    """Add the labels in FILE to study SLUG.
+
+    FILE is a table with the columns item, attribute, rater and label, and optionally excluded. Its items
+    are the ids of the study's instances, and its labels the attributes' values or "can't tell".
+    """
+    study = get_study(slug)
+    imported = import_labels(study, file, attribute)
+    summary = f"Labels: {imported.added:,} added, {imported.known:,} already there."
+    if imported.left_out:
+        summary += f" {imported.left_out:,} marked as excluded were left out, since their raters are not."
+    if imported.added:
+        audit.record(study, None, "Imported labels", summary)
+    click.echo(summary)
