@@ -8,8 +8,9 @@ import scipy  # Loads `special` only when it is used.
 
 from scoring.estimators.arrays import Floats, Ints, sums
 from scoring.estimators.rankings import Rankings
+from scoring.estimators.refitting import refit
 from scoring.estimators.scale import HIGHEST, LOWEST, centre, rescale
-from scoring.estimators.scores import Scores, refit
+from scoring.estimators.scores import Scores
 
 LEVEL = 0.95
 FEWEST_RATERS = 3
@@ -35,11 +36,11 @@ class Intervals:
 def score_intervals(rankings: Rankings, scores: Scores, seed: int = 0) -> Intervals:
     """The range in which the score of a very large study of the same kind of raters is expected to lie."""
     # Pooled variances make many resamples needless, all the more where there are many items.
-    resamples = int(np.clip(500_000 // max(len(rankings.items), 1), 20, 200))
+    resamples = int(np.clip(500_000 // max(len(rankings.items), 1), 20, 100))
     seen, moved, misplaced = np.zeros((3, rankings.n_items))
-    for resample in _resamples(rankings, resamples, seed):
-        component = np.where(resample.opponents > 0, scores.component, 0)
-        again = rescale(refit(resample, scores.settings), component)
+    for raw in refit(rankings, scores, _draws(rankings.n_raters, resamples, seed)):
+        component = np.where(np.isnan(raw), 0, scores.component)
+        again = rescale(raw, component)
         seen += component > 0
         # Measured from the score, not from the resamples' mean, so that the bias of rescaling counts.
         moved += np.nan_to_num(again - scores.score) ** 2
@@ -54,12 +55,11 @@ def score_intervals(rankings: Rankings, scores: Scores, seed: int = 0) -> Interv
     return Intervals(low, high, error, resamples)
 
 
-def _resamples(rankings: Rankings, count: int, seed: int) -> Iterator[Rankings]:
-    raters = rankings.n_raters
+def _draws(raters: int, count: int, seed: int) -> Iterator[Ints]:
     random = np.random.default_rng(seed)
     for _ in range(count if raters >= FEWEST_RATERS else 0):
         # One draw fewer than there are raters makes the variance unbiased (Rao and Wu, 1988).
-        yield rankings.with_raters(np.bincount(random.integers(raters, size=raters - 1), minlength=raters))
+        yield np.bincount(random.integers(raters, size=raters - 1), minlength=raters)
 
 
 def _misplacement(again: Floats, scores: Floats, component: Ints) -> Floats:

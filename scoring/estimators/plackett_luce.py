@@ -15,7 +15,7 @@ from scoring.estimators.arrays import Floats, Ints, dot, sums
 from scoring.estimators.rankings import Rankings
 from scoring.estimators.scale import centre, components
 
-DEFAULT_RIDGE = 0.1  # enough to keep every worth finite, too little to squeeze consistent raters
+PILOT_RIDGE, LEAST_DEFAULT_RIDGE, MOST_DEFAULT_RIDGE = 0.05, 0.005, 0.5
 TOLERANCE = 1e-8
 MAX_ITERATIONS = 200
 
@@ -68,9 +68,14 @@ class _Objective:
         return sums(part.block.ravel(), values.ravel(), len(self.theta))
 
 
-def fit_plackett_luce(
-    rankings: Rankings, ridge: float = DEFAULT_RIDGE, tolerance: float = TOLERANCE
-) -> PlackettLuceFit:
+def default_ridge(rankings: Rankings) -> float:
+    """Half the ridge of a normal prior as wide as a pilot fit, so that consistent raters are not squeezed."""
+    worths = fit_plackett_luce(rankings, PILOT_RIDGE, 1e-4).raw
+    variance = dot(worths, worths) / max(int(np.count_nonzero(rankings.opponents)), 1)
+    return float(f"{np.clip(0.25 / max(variance, 1e-9), LEAST_DEFAULT_RIDGE, MOST_DEFAULT_RIDGE):.2g}")
+
+
+def fit_plackett_luce(rankings: Rankings, ridge: float, tolerance: float = TOLERANCE) -> PlackettLuceFit:
     """Fit until no item's gradient exceeds `tolerance` for each pair that it is part of."""
     component = components(rankings)
     if ridge == 0:
@@ -101,5 +106,5 @@ def _require_maximum(rankings: Rankings, component: Ints) -> None:
     if len(np.unique(strong[component > 0])) > component.max(initial=0):
         raise Refusal(
             "No maximum-likelihood fit exists: some items were never ranked below the rest, or never above, "
-            f"so their worth has no limit. Give a ridge above 0, such as the default of {DEFAULT_RIDGE}."
+            "so their worth has no limit. Give a ridge above 0, or leave it to the default."
         )

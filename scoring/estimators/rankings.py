@@ -43,6 +43,18 @@ class Rankings:
         lengths = np.array([len(order) for order, _ in kept], dtype=np.intp)
         return cls(items, lengths, rater_numbers, len(item_names), len(rater_names)), item_names, rater_names
 
+    @classmethod
+    def side_by_side(cls, parts: Sequence[Self]) -> Self:
+        """Several studies of the same size as one, in which no two of them share an item or a rater."""
+        n_items, n_raters = parts[0].n_items, parts[0].n_raters
+        return cls(
+            np.concatenate([part.items + number * n_items for number, part in enumerate(parts)]),
+            np.concatenate([part.lengths for part in parts]),
+            np.concatenate([part.raters + number * n_raters for number, part in enumerate(parts)]),
+            n_items * len(parts),
+            n_raters * len(parts),
+        )
+
     def __len__(self) -> int:
         return len(self.lengths)
 

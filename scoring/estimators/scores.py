@@ -57,23 +57,13 @@ def fit_scores(
         weighted = thurstone.fit_thurstone(rankings, settings["ridge"])
         raw, diagnostics = weighted.raw, {"bend": weighted.bend}
     else:
-        settings["ridge"] = plackett_luce.DEFAULT_RIDGE if ridge is None else ridge
+        settings["ridge"] = plackett_luce.default_ridge(rankings) if ridge is None else ridge
         fit = plackett_luce.fit_plackett_luce(rankings, settings["ridge"])
         raw = fit.raw
         diagnostics = {"objective": fit.objective, "gradient": fit.gradient, "iterations": fit.iterations}
     component = components(rankings)
     raw = np.where(component > 0, raw, np.nan)
     return Scores(raw, rescale(raw, component), component, rankings.rater_counts(), settings, diagnostics)
-
-
-def refit(rankings: Rankings, settings: dict[str, Any]) -> Floats:
-    """Raw values for a resample, under the `settings` of the full fit and to a looser tolerance."""
-    if settings["method"] == "svm":
-        return fit_svm(rankings, settings["tau"], 1e-3).raw
-    if settings["method"] == "thurstone":
-        return thurstone.fit_thurstone(rankings, settings["ridge"], 1e-4).raw
-    # A resample may lack the maximum that the whole has.
-    return plackett_luce.fit_plackett_luce(rankings, max(settings["ridge"], 0.01), 1e-4).raw
 
 
 def _check(method: str, tau: float | None, ridge: float | None) -> None:

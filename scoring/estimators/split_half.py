@@ -6,7 +6,8 @@ import numpy as np
 
 from scoring.estimators.arrays import correlation
 from scoring.estimators.rankings import Rankings
-from scoring.estimators.scores import Scores, refit
+from scoring.estimators.refitting import refit
+from scoring.estimators.scores import Scores
 
 FEWEST_ITEMS = 5
 
@@ -16,17 +17,15 @@ def split_half_reliability(rankings: Rankings, scores: Scores, seed: int = 0) ->
 
     It covers the largest component, and is None while two halves have too few items in common.
     """
-    settings = dict(scores.settings)
-    if "tau" in settings:
-        settings["tau"] *= 2  # Half the pairs then weigh as much as all did.
     random = np.random.default_rng(seed)
+    splits = int(np.clip(150_000 // max(len(rankings.items), 1), 3, 25))
+    sides = [random.permutation(rankings.n_raters) % 2 for _ in range(splits)]
+    halves = refit(rankings, scores, (half for side in sides for half in (side, 1 - side)), share=0.5)
     found = []
-    for _ in range(int(np.clip(150_000 // max(len(rankings.items), 1), 3, 50))):
-        sides = random.permutation(rankings.n_raters) % 2
-        first, second = rankings.with_raters(sides), rankings.with_raters(1 - sides)
-        shared = (first.opponents > 0) & (second.opponents > 0) & (scores.component == 1)
+    for first, second in zip(halves, halves, strict=True):
+        shared = ~np.isnan(first + second) & (scores.component == 1)
         if shared.sum() >= FEWEST_ITEMS:
-            found.append(correlation(refit(first, settings)[shared], refit(second, settings)[shared]))
+            found.append(correlation(first[shared], second[shared]))
     return stepped_up(max(float(np.mean(found)), 0.0), 2) if found else None
 
 

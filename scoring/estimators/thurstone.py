@@ -33,19 +33,26 @@ class ThurstoneFit:
     bend: float
 
 
-def fit_thurstone(rankings: Rankings, ridge: float = DEFAULT_RIDGE, tolerance: float = 1e-10) -> ThurstoneFit:
+def fit_thurstone(
+    rankings: Rankings,
+    ridge: float = DEFAULT_RIDGE,
+    tolerance: float = 1e-10,
+    known_bend: float | None = None,
+) -> ThurstoneFit:
     if not len(rankings):
         return ThurstoneFit(np.zeros(rankings.n_items), np.zeros(rankings.n_raters), np.zeros(0), 0.0)
     model = _Model(rankings)
-    raters, bend = typical_reliabilities(model.efficiency), USUAL_BEND
+    raters = typical_reliabilities(model.efficiency)
+    bend = USUAL_BEND if known_bend is None else known_bend
     places = perceived = model.place_scores(bend)
     for _ in range(ROUNDS):
         scores = model.solve(raters, perceived, DEFAULT_RIDGE, max(tolerance, 1e-4))
         others, doubt = model.without_own(raters, perceived, scores)
         expected = rankings.centred(others)
         raters = weigh(model.evidence(places, expected, doubt))
-        bend = model.best_bend(raters, expected)
-        places = model.place_scores(bend)
+        if known_bend is None:
+            bend = model.best_bend(raters, expected)
+            places = model.place_scores(bend)
         perceived = places * rankings.spread(model.stretch(raters, expected, doubt))
     scores = model.solve(raters, perceived, ridge, tolerance)
     return ThurstoneFit(centre(scores, components(rankings)), raters.mean, others, bend)
