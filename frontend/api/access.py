@@ -1,5 +1,6 @@
 """The gate in front of every staff API route. Like the pages' gate, it asks `annotation.staff.roles`."""
 
+import io
 from typing import Any, cast
 
 from django.contrib.auth.models import User
@@ -16,9 +17,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
+from annotation.errors import Refusal
 from annotation.models import Study
 from annotation.staff import api_tokens, roles
 from annotation.staff.models import Role
+from annotation.uploads.receiving import Stream
 
 
 class StaffToken(TokenAuthentication):
@@ -56,7 +59,7 @@ class StaffSchema(AutoSchema):
     def get_tags(self) -> list[str]:
         """Routes are grouped by what they are about: the word after the study's slug, or else the first."""
         words = self.path.removeprefix("/api/v1/").removeprefix("studies/{slug}/").split("/")
-        return [words[0] or "studies"]
+        return ["studies" if words[0] in ("", "status", "estimate", "study-file", "progress") else words[0]]
 
 
 class StaffView(GenericAPIView[Any]):
@@ -87,6 +90,13 @@ class StaffView(GenericAPIView[Any]):
         serializer = shape(data=self.request.query_params)
         serializer.is_valid(raise_exception=True)
         return serializer.validated_data
+
+    def sent_file(self) -> tuple[Stream, int]:
+        """A body that is one file, unread, and its length."""
+        length = self.request.headers.get("Content-Length", "")
+        if not length.isdecimal():
+            raise Refusal("Send the file as the body, with a Content-Length.")
+        return self.request.stream or io.BytesIO(), int(length)
 
     def shown(self, thing: Any, status: int = 200) -> Response:
         return Response(self.get_serializer(thing).data, status)

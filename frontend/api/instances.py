@@ -1,6 +1,5 @@
 """Instances, and the uploads that add them."""
 
-import io
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -10,7 +9,6 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.errors import Refusal
 from annotation.models import Instance
 from annotation.staff.models import Role
 from annotation.uploads import receiving
@@ -113,10 +111,7 @@ class UploadFile(UploadView):
     )
     def put(self, request: Request, slug: str, pk: int) -> Response:
         """Add or replace one file: a picture, a sound, a manifest or a zip."""
-        upload, length = self.upload, request.headers.get("Content-Length", "")
-        if not length.isdecimal():
-            raise Refusal("Send the file as the body, with a Content-Length.")
-        receiving.receive(upload, self.query(PathQuery)["path"], request.stream or io.BytesIO(), int(length))
+        receiving.receive(self.upload, self.query(PathQuery)["path"], *self.sent_file())
         return Response(status=204)
 
     @extend_schema(parameters=[PathQuery])

@@ -12,33 +12,34 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation import links
+from annotation.labelling.models import LabellingJob
 from annotation.models import Group, Link
 from annotation.staff.models import Role
 from frontend.api.access import StudyView
 from frontend.staff import recruiting
 
 
-class GroupName(serializers.SlugRelatedField[Group]):
-    """One of the groups of the study in the address."""
+class Named(serializers.SlugRelatedField[Any]):
+    """A group or labelling job of the study in the address, by its name."""
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(slug_field="name", queryset=Group.objects.all(), **options)
+    def __init__(self, model: type[Group | LabellingJob], **options: Any) -> None:
+        super().__init__("name", queryset=model.objects.all(), required=False, allow_null=True, **options)
 
-    def get_queryset(self) -> QuerySet[Group]:
-        return Group.objects.filter(study=self.context["view"].study)
+    def get_queryset(self) -> QuerySet[Any]:
+        return super().get_queryset().filter(study=self.context["view"].study)
 
-    def to_internal_value(self, data: Any) -> Group:
+    def to_internal_value(self, data: Any) -> Any:
         return super().to_internal_value(serializers.CharField().run_validation(data))
 
 
 class LinkSerializer(serializers.ModelSerializer[Link]):
-    group = GroupName(required=False, allow_null=True, help_text="Null: raters declare their own.")
+    group = Named(Group, help_text="Null: raters declare their own.")
     address = serializers.SerializerMethodField(help_text="To give out, with its platform's placeholders.")
     joined = serializers.SerializerMethodField()
 
     class Meta:
         model = Link
-        fields = (
+        fields: tuple[str, ...] = (
             "code",
             "address",
             "kind",
@@ -58,10 +59,18 @@ class LinkSerializer(serializers.ModelSerializer[Link]):
         return getattr(link, "joined", 0)
 
 
+class NewLinkSerializer(LinkSerializer):
+    job = Named(LabellingJob, write_only=True, help_text="Without it, the link is for ranking.")
+
+    class Meta(LinkSerializer.Meta):
+        fields = (*LinkSerializer.Meta.fields, "job")
+
+
 class InvitationsSerializer(serializers.Serializer[Any]):
     count = serializers.IntegerField(min_value=1, max_value=links.MAX_INVITATIONS)
     name = serializers.CharField(required=False, max_length=200)
-    group = GroupName(required=False, allow_null=True)
+    group = Named(Group)
+    job = Named(LabellingJob, help_text="Without it, they are for ranking.")
     completion_code = serializers.SlugField(required=False, max_length=60)
 
 
@@ -75,6 +84,7 @@ class LinkView(StudyView):
 
 
 class LinkList(LinkView):
+    serializer_class = NewLinkSerializer
     many = True
 
     def get(self, request: Request, slug: str) -> Response:

@@ -1,7 +1,19 @@
 from django.urls import include, path
 from django.views.generic import TemplateView
 
-from frontend.api import accounts, groups, instances, raters, records, recruiting, studies, team, watching
+from frontend.api import (
+    accounts,
+    attributes,
+    groups,
+    instances,
+    labelling,
+    raters,
+    records,
+    recruiting,
+    studies,
+    team,
+    watching,
+)
 
 app_name = "api"
 
@@ -26,6 +38,17 @@ study_routes = [
     path("raters/", raters.RaterList.as_view(), name="raters"),
     path("raters/<slug:pseudonym>/", raters.RaterDetail.as_view(), name="rater"),
     path("raters/<slug:pseudonym>/exclusion/", raters.Exclusion.as_view(), name="exclusion"),
+    path("attributes/", attributes.AttributeList.as_view(), name="attributes"),
+    path("attributes/<slug:name>/", attributes.AttributeDetail.as_view(), name="attribute"),
+    path("attributes/<slug:name>/example/", attributes.ExampleFile.as_view(), name="example"),
+    path("attributes/<slug:name>/gold/", attributes.Gold.as_view(), name="gold"),
+    path("labelling/default-attributes/", attributes.Defaults.as_view(), name="default-attributes"),
+    path("labelling/jobs/", labelling.JobList.as_view(), name="labelling-jobs"),
+    path("labelling/jobs/<int:pk>/", labelling.JobDetail.as_view(), name="labelling-job"),
+    path("labelling/quality/", labelling.Quality.as_view(), name="label-quality"),
+    path("labelling/items/", labelling.ItemList.as_view(), name="items"),
+    path("labelling/items/<int:pk>/", labelling.Settlement.as_view(), name="settle"),
+    path("labelling/annotators/", labelling.AnnotatorList.as_view(), name="annotators"),
     path("progress/", watching.Progress.as_view(), name="progress"),
     path("scores/", watching.Scores.as_view(), name="scores"),
     path("jobs/", records.JobList.as_view(), name="jobs"),

@@ -10,22 +10,29 @@ from annotation.staff.models import Role
 from frontend.console.access import StaffRequest, StudyRequest, back, staff_page, study_page
 from frontend.console.forms import paginated
 from frontend.staff.watching import jobs_of, workers
-from scoring.jobs import CERTAINTY, SCORES
-
-BY_POOL = (SCORES.name, CERTAINTY.name)
 
 
 @study_page(get=Role.RESEARCHER)
 def jobs(request: StudyRequest, study: Study) -> HttpResponse:
     page = paginated(request, jobs_of(study))
-    pools = {str(pool.pk): f"{pool.task}, {pool.group.name}" for pool in study.pools.select_related("group")}
+    names = _subject_names(study)
     context = {
         "page": page,
-        "jobs": [(job, pools.get(job.subject, "") if job.kind in BY_POOL else "") for job in page],
+        "jobs": [(job, names.get(job.kind, {}).get(job.subject.partition(" ")[0], "")) for job in page],
         "outages": status.outages(),
         "workers": workers(),
     }
     return render(request, "console/jobs.html", context)
+
+
+def _subject_names(study: Study) -> dict[str, dict[str, str]]:
+    """For the kinds of job that run once per task, group or attribute: what to call each id."""
+    pools = {str(pool.pk): f"{pool.task}, {pool.group.name}" for pool in study.pools.select_related("group")}
+    return {
+        **dict.fromkeys(("scores", "certainty", "averages"), pools),
+        "models": {str(group.pk): group.name for group in study.groups.all()},
+        "label-quality": {str(attribute.pk): attribute.name for attribute in study.attributes.all()},
+    }
 
 
 @study_page(post=Role.MANAGER)

@@ -10,7 +10,8 @@ from django.urls import reverse
 
 from annotation import links
 from annotation.errors import Missing
-from annotation.models import Link, Study
+from annotation.labelling.models import LabellingJob
+from annotation.models import Group, Link, Study
 from annotation.staff.models import Role
 from frontend.console.access import StudyRequest, back, study_page
 from frontend.console.forms import paginated, posted, refusals_in
@@ -31,6 +32,11 @@ LABELS = {
 }
 
 
+class ByName(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, obj: Group | LabellingJob) -> str:
+        return obj.name if isinstance(obj, Group) else f"Labelling: {obj.name}"
+
+
 class LinkForm(forms.Form):
     def __init__(self, kind: str, data: Any, link: Link | None = None) -> None:
         super().__init__(data, initial=forms.model_to_dict(link) if link else None)
@@ -43,16 +49,13 @@ class LinkForm(forms.Form):
 class NewLinkForm(LinkForm):
     def __init__(self, study: Study, kind: str, data: Any) -> None:
         super().__init__(kind, data)
-        groups = list(study.groups.all())
-        if len(groups) > 1:
-            self.fields["group"] = forms.TypedChoiceField(
-                choices=[
-                    ("", "Participants declare their own"),
-                    *((group.pk, group.name) for group in groups),
-                ],
-                coerce={str(group.pk): group for group in groups}.get,
-                empty_value=None,
-                required=False,
+        if study.labelling_jobs.exists():
+            self.fields["job"] = ByName(
+                study.labelling_jobs.all(), label="Work", empty_label="Ranking", required=False
+            )
+        if study.groups.count() > 1:
+            self.fields["group"] = ByName(
+                study.groups.all(), empty_label="Participants declare their own", required=False
             )
         if kind == Link.Kind.INVITATION:
             self.fields["count"] = forms.IntegerField(

@@ -8,12 +8,13 @@ from django.shortcuts import render
 from annotation import design, wording
 from annotation.jobs import status
 from annotation.jobs.models import Job
+from annotation.labelling import planning
 from annotation.models import Instance, Link, Rater, Study
 from annotation.staff import roles
 from annotation.staff.models import Role
 from frontend.console.access import StaffRequest, StudyRequest, staff_page, study_page
 from frontend.console.forms import paginated
-from frontend.staff import raters, recruiting
+from frontend.staff import labelling, raters, recruiting
 from frontend.staff.addresses import only_local
 from frontend.staff.watching import watch
 
@@ -41,6 +42,7 @@ def overview(request: StudyRequest, study: Study) -> HttpResponse:
         "question": wording.question(study),
         "watch": watched,
         "tasks": {progress.pool.task: progress.pool for progress in watched.pools}.values(),
+        "labelling": labelling.jobs_with_progress(study, planning.attribute_progress(study)),
         "estimate": design.estimate(study),
         "outages": status.outages(),
         "failures": study.jobs.filter(state=Job.State.FAILED).count(),

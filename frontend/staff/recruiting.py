@@ -10,6 +10,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 
 from annotation import links
+from annotation.labelling import planning
+from annotation.labelling.models import LabellingJob
 from annotation.models import Link, Study
 from annotation.staff import audit
 from exports.spreadsheet import write_csv
@@ -25,12 +27,20 @@ def address(request: HttpRequest, link: Link) -> str:
     return public_url(request, "/").removesuffix("/") + links.recruitment_path(link)
 
 
-def create(study: Study, by: User, count: int = 1, **fields: Any) -> list[Link]:
-    """One link, or `count` single-use invitations."""
+def create(
+    study: Study, by: User, count: int = 1, job: LabellingJob | None = None, **fields: Any
+) -> list[Link]:
+    """One link, or `count` single-use invitations: for ranking, or else to a labelling job."""
     inviting = fields.get("kind") == Link.Kind.INVITATION
     action = f"Made {count:,} invitations" if inviting and count > 1 else "Made a link"
     named = {name: fields[name] for name in ("kind", "name", "group") if fields.get(name)}
     with audit.recording(study, by, action, audit.describe(named)):
+        if job:
+            return (
+                planning.add_invitations(job, count, **fields)
+                if inviting
+                else [planning.add_link(job, **fields)]
+            )
         if inviting:
             return links.create_invitations(study, count, **fields)
         return [links.create_link(study, **fields)]
