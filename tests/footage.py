@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from annotation.media.sounds import RATE
+from annotation.media.sounds import RATE, read_sound
 
 
 @dataclass
@@ -62,3 +62,12 @@ def tune(seconds, decay=2, seed=0):
     pitches = 220 * 2 ** (np.random.default_rng(seed).integers(0, 12, round(4 * seconds)) / 12)
     notes = [sum(np.sin(2 * np.pi * n * pitch * time) / n for n in (1, 2, 3)) for pitch in pitches]
     return np.concatenate([0.1 * note * np.exp(-decay * time) for note in notes]).astype(np.float32)
+
+
+def write_audition(path, shared_data):
+    """One person's face and voice for six seconds, then an outfit for two."""
+    face, outfit = (
+        Image.open(shared_data / name) for name in ("london/neutral/001.jpg", "outfits/photos/0002.jpg")
+    )
+    shots = [Shot(6, [face], read_sound(shared_data / "speech/0024.flac")), Shot(2, [outfit])]
+    return write_video(path, shots, fps=3)

@@ -7,8 +7,8 @@ from PIL import Image, ImageDraw
 
 from annotation.detection import Box, Pixels, find_faces, main_face, main_person
 
-# Real frontal faces get at least this many of the detector's votes, and false ones far fewer.
-SURE_FACE = 14
+# Most frontal faces get this many of the detector's votes, and false ones half as many at most.
+_SURE_FACE = 14
 _MASK_GREY = (128, 128, 128)
 
 
@@ -41,7 +41,7 @@ def mask_face(picture: Image.Image) -> tuple[Image.Image, bool]:
     masked = picture.copy()
     corners = oval.left, oval.top, oval.left + oval.width, oval.top + oval.height
     ImageDraw.Draw(masked).ellipse(corners, _MASK_GREY)
-    return masked, face is not None and face.confidence > SURE_FACE / 2
+    return masked, face is not None and face.confidence > _SURE_FACE / 2
 
 
 def _face_of(pixels: Pixels, person: Box) -> Box | None:
@@ -54,7 +54,7 @@ def _face_of(pixels: Pixels, person: Box) -> Box | None:
 def _close_up(pixels: Pixels) -> Box | None:
     """A small face away from the wearer's head is a passer-by's."""
     face = main_face(pixels)
-    return face if face and face.confidence >= SURE_FACE and face.height > 0.12 * len(pixels) else None
+    return face if face and face.confidence >= _SURE_FACE and face.height > 0.12 * len(pixels) else None
 
 
 def face_in(pixels: Pixels, area: Box, smallest: float, step: float) -> Box | None:

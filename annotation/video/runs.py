@@ -11,14 +11,15 @@ import cv2
 import numpy as np
 
 from annotation.detection import Box, Pixels, find_faces, find_people
-from annotation.media.faces import SURE_FACE, face_in
+from annotation.media.faces import face_in
 from annotation.video.footage import Sample
 
 # Seconds between searches of the whole frame. A face that was found is then looked for in every
 # sample, but only near where it was, which costs far less.
 _SEARCH_EVERY = {"face": 1.0, "dressing": 1.5}
 _SMALLEST_FACE, _SMALLEST_BODY = 0.11, 0.55
-_SURE_BODY = 1.2
+# Lenient, since a curator can pass over a false candidate but cannot pick a missed one.
+_SURE_FACE, _SURE_BODY = 7, 1.1
 _LONGEST_GAP = {"face": 1.6, "dressing": 3.2}
 _LEAST_SIGHTINGS = {"face": 2, "dressing": 1}
 _CUT_LEVELS = 11
@@ -36,10 +37,12 @@ class Run:
     box: Box
     quality: float = -math.inf
     sightings: int = 0
+    confidence: float = 0
     recent_changes: deque[float] = field(default_factory=lambda: deque(maxlen=15))
 
     def see(self, sample: Sample, box: Box, quality: float) -> None:
         self.end, self.latest, self.sightings = sample.time, box, self.sightings + 1
+        self.confidence = max(self.confidence, box.confidence)
         if quality > self.quality:
             self.sample, self.box, self.quality = sample, box, quality
 
@@ -55,8 +58,8 @@ class Run:
 
     @property
     def is_sure(self) -> bool:
-        least = SURE_FACE if self.modality == "face" else _SURE_BODY
-        return self.sightings >= _LEAST_SIGHTINGS[self.modality] and self.box.confidence >= least
+        least = _SURE_FACE if self.modality == "face" else _SURE_BODY
+        return self.sightings >= _LEAST_SIGHTINGS[self.modality] and self.confidence >= least
 
 
 def finished_runs(samples: Iterable[Sample]) -> Iterator[Run]:

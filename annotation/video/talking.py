@@ -85,7 +85,7 @@ def _word_starts(levels: NDArray[np.float32]) -> list[int]:
 
 
 def _judge(levels: NDArray[np.float32], pitch: NDArray[np.float64], width: int) -> tuple[int, float] | None:
-    """For clear speech, its number of voiced frames and how far it stands above the background."""
+    """For clear speech, its number of frames with a gliding pitch and how far it stands above the background."""
     sounding = sounding_frames(levels)
     voiced = sounding & np.isfinite(pitch)
     if voiced.sum() < 0.15 * width or sounding.sum() < 0.3 * width or not voiced[: width // 6].any():
@@ -94,6 +94,7 @@ def _judge(levels: NDArray[np.float32], pitch: NDArray[np.float64], width: int) 
     spoken = levels[span[0] : span[-1] + 1]
     quiet, loud = np.percentile(spoken, [5, 90])
     glides = np.abs(np.diff(pitch))[voiced[1:] & voiced[:-1]]
+    gliding = int(np.count_nonzero((glides > 0.004) & (glides < 0.1)))
     syllables = np.count_nonzero(
         np.diff((np.convolve(spoken, np.ones(3) / 3, "valid") > loud - 8).astype(int)) == 1
     )
@@ -101,10 +102,10 @@ def _judge(levels: NDArray[np.float32], pitch: NDArray[np.float64], width: int) 
         loud - quiet < _CLEAR_DB
         or syllables < 0.8 * len(spoken) / FRAMES_PER_SECOND
         or np.diff(span).max() > 1.5 * FRAMES_PER_SECOND
-        or np.count_nonzero((glides > 0.004) & (glides < 0.1)) < 0.4 * max(len(glides), 20)
+        or gliding < 0.4 * max(len(glides), 20)
     ):
         return None
-    return int(voiced.sum()), float(min(loud - quiet, 60))
+    return gliding, float(min(loud - quiet, 60))
 
 
 def _pitch(samples: Samples, frames: int) -> NDArray[np.float64]:

@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from annotation.intake.creating import create_from_file
+from annotation.labelling.planning import job_link
 from annotation.site import absolute_url
 from annotation.staff import audit
 from annotation.studies import join_link
@@ -29,4 +30,6 @@ def command(file: Path, skip_bad: bool) -> None:
         click.echo(f"Note: {note}", err=True)
     tasks = ", ".join(dict.fromkeys(study.pools.values_list("task", flat=True))) or "none yet"
     click.echo(f"{study.slug} is {study.status}. {outcome} Tasks: {tasks}.", err=True)
+    for job in study.labelling_jobs.all():
+        click.echo(f"Labelling, {job.name}: {absolute_url(job_link(job).path)}")
     click.echo(absolute_url(join_link(study).path))
