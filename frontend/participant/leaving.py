@@ -2,15 +2,19 @@
 
 from datetime import timedelta
 
+from django.core import signing
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from annotation import erasing, joining
+from annotation import endings, erasing, joining
+from annotation.models import Rater
 from frontend.participant.visits import LEAVING_COOKIE, Visit, forget, participant_page, set_cookie
 
 _HANDOVER = timedelta(minutes=1)
+_RECEIPT_LIFE = timedelta(days=1)
+_RECEIPT_SALT = "participant receipt"
 
 
 @require_POST
@@ -20,19 +24,30 @@ def finish(visit: Visit) -> HttpResponse:
         return redirect(visit.link.path)
     joining.finish(visit.joined.rater)
     path = reverse("participant:thanks", args=[visit.link.code])
-    response = redirect(path)
+    response = redirect(f"{path}?receipt={signing.dumps(visit.joined.rater.pk, salt=_RECEIPT_SALT)}")
     set_cookie(response, LEAVING_COOKIE, visit.joined.token, path, _HANDOVER)
     return forget(response, visit)
 
 
 @participant_page
 def thanks(visit: Visit) -> HttpResponse:
-    """Shows the private link once. Whoever comes next and presses Back gets only the debrief."""
-    if visit.joined and not visit.joined.rater.finished_at:
-        return redirect(visit.link.path)
-    response = visit.show("thanks")
+    """Shows the private link once. A reload, or somebody pressing Back, gets the debrief and the code."""
+    rater = _receipted(visit)
+    if rater is None or visit.joined is None or visit.joined.rater != rater or not rater.finished_at:
+        visit = Visit(visit.request, visit.link)
+    response = visit.show("thanks", ending=endings.after_work(rater) if rater else None)
     response.delete_cookie(LEAVING_COOKIE, visit.request.path, samesite="Lax")
     return response
+
+
+def _receipted(visit: Visit) -> Rater | None:
+    try:
+        rater_id = signing.loads(
+            visit.request.GET.get("receipt", ""), salt=_RECEIPT_SALT, max_age=_RECEIPT_LIFE
+        )
+    except signing.BadSignature:
+        return None
+    return visit.link.raters.filter(pk=rater_id).first()
 
 
 @require_POST

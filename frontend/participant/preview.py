@@ -8,11 +8,16 @@ from django.utils import translation
 
 from annotation.api.payloads import batch_item
 from annotation.errors import Missing
-from annotation.models import Link, Study
-from annotation.tasks import TASK_NAMES, TASKS
+from annotation.labelling.asking import Ask, Turn
+from annotation.labelling.items import attributes_of
+from annotation.labelling.payloads import turn_payload
+from annotation.models import Link, Stimulus, Study
+from annotation.tasks import MODALITIES, TASK_NAMES, TASKS
 from frontend.participant import arriving, working
 from frontend.participant.forms import JoinForm
 from frontend.participant.visits import Preview, Visit, language_for
+
+_SAMPLE = 20
 
 
 def preview(request: HttpRequest, study: Study) -> HttpResponse:
@@ -20,11 +25,17 @@ def preview(request: HttpRequest, study: Study) -> HttpResponse:
     present = set(study.pools.filter(size__gt=1).values_list("task", flat=True))
     tasks = [task for task in TASKS if task in present]
     steps = {"consent": "Consent", "instructions": "Instructions"}
-    steps |= {task: TASK_NAMES[task] for task in tasks} | {"thanks": "Ending"}
+    steps |= {task: TASK_NAMES[task] for task in tasks}
+    asks = _asks(study)
+    steps |= ({"label": "Labelling"} if asks else {}) | {"thanks": "Ending"}
     step = request.GET.get("step", "consent")
     if step not in steps:
         raise Missing("This study has no such page to preview.")
-    visit = Visit(request, Link(study=study), preview=Preview(steps, step))
+    visit = Visit(
+        request,
+        Link(study=study, activity="label" if step == "label" else "rank"),
+        preview=Preview(steps, step),
+    )
     with translation.override(language_for(request, study)):
         if step == "consent":
             return arriving.consent_page(visit, JoinForm(visit.link))
@@ -32,7 +43,21 @@ def preview(request: HttpRequest, study: Study) -> HttpResponse:
             return working.instructions_page(visit)
         if step == "thanks":
             return visit.show("thanks")
+        if step == "label":
+            return working.work_page(visit, {"preview": turn_payload(Turn(asks, None, 0, len(asks)))})
         return working.work_page(visit, {"preview": _turn(study, step, tasks)})
+
+
+def _asks(study: Study) -> list[Ask]:
+    """One for each attribute that has something to ask about."""
+    stimuli = Stimulus.objects.filter(instance__study=study).values_list("instance__key", flat=True)
+    keys = {modality: list(stimuli.filter(modality=modality)[:_SAMPLE]) for modality in MODALITIES}
+    attributes = attributes_of(study).prefetch_related("values")
+    return [
+        Ask(attribute.pk, attribute, random.choice(keys[attribute.modality]))
+        for attribute in attributes
+        if keys[attribute.modality]
+    ]
 
 
 def _turn(study: Study, task: str, tasks: list[str]) -> dict[str, Any]:

@@ -1,11 +1,11 @@
 // One card: an instance's pictures and voice, its Like button, and its place once it has one.
 import { picture } from "./media.js";
-import { byId, say } from "./shell.js";
+import { byId, letterAt, say } from "./shell.js";
 
 export class Card {
   constructor(item, position, files) {
     this.key = item.key;
-    this.letter = String.fromCharCode("A".charCodeAt(0) + position);
+    this.letter = letterAt(position);
     this.sound = files.get(item.voice);
     this.element = byId("card").content.firstElementChild.cloneNode(true);
     this.element.dataset.key = item.key;

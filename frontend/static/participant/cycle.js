@@ -1,57 +1,59 @@
-// The rater's cycle, for ranking and labelling alike: fetch work, load its media, ask, send.
+// The ranker's cycle: fetch a batch, load its media, ask, send.
 import { loadAll, releaseAllBut } from "./media.js";
-import { resend, send } from "./outbox.js";
-import { byId, session, showPause, showProgress } from "./shell.js";
-import { backOff, call, Refused } from "./transport.js";
+import { byId, memory, session, showPause, showProgress } from "./shell.js";
+import { backOff, call, deliver, POLLING, whileKnown } from "./transport.js";
 
-const WAIT_STEP = 4;
 const offline = () => showPause("offline");
 
-/**
- * Runs until there is no more work. The activity has `url`, which hands out turns; `mediaOf(turn)`;
- * and `ask(turn, files)`, which resolves to the request that stores the answer.
- */
-export async function run(activity) {
-  try {
-    await (session.preview ? preview(activity) : work(activity));
-  } catch (error) {
-    if (!(error instanceof Refused)) throw error;
-    showPause("gone");
-  }
-}
+/** Runs until there is no more work. `ask(turn, files)` resolves to the request that stores the answer. */
+export const run = (ask) => whileKnown(() => (session.preview ? preview(ask) : work(ask)));
 
-async function work(activity) {
-  let turn = await resend(offline);
+async function work(ask) {
+  const unsent = memory.read("outbox");
+  let turn = unsent && (await send(unsent));
   for (let failures = 0; ; ) {
-    turn ??= await call({ method: "POST", url: activity.url }, offline);
+    turn ??= await call({ method: "POST", url: "/api/v1/batches/" }, offline);
     showProgress(turn.progress);
     if (turn.reason === "done") return byId("finish-form").submit();
-    const files = turn.reason ? null : await prepare(activity, turn, failures);
+    const files = turn.batch && (await prepare(turn.batch, failures));
     if (files) {
       failures = 0;
-      const answer = await activity.ask(turn, files);
-      showPause("sending");
-      turn = await send(answer, offline);
+      turn = await send(await ask(turn, files));
     } else {
       showPause(turn.reason ?? "media");
-      await backOff(turn.reason ? WAIT_STEP : failures++);
+      await backOff(turn.reason ? POLLING : failures++);
       // Asking again renews the lease, and drops anything that staff have erased meanwhile.
       turn = null;
     }
   }
 }
 
-async function preview(activity) {
+/** The answer stays in the browser until the server has said that it is stored. */
+async function send(answer) {
+  memory.write("outbox", answer);
+  showPause("sending");
+  // Finishing clears the browser, and this answer with it.
+  byId("finish").disabled = true;
+  const reply = await deliver(answer, offline);
+  memory.remove("outbox");
+  byId("finish").disabled = false;
+  return reply;
+}
+
+async function preview(ask) {
   showProgress(session.preview.progress);
-  const files = await prepare(activity, session.preview, 0);
-  if (!files) return showPause("media");
-  await activity.ask(session.preview, files);
+  let files;
+  for (let failures = 0; !(files = await prepare(session.preview.batch, failures)); failures++) {
+    showPause("media");
+    await backOff(failures);
+  }
+  await ask(session.preview, files);
   byId("preview-next").click();
 }
 
-function prepare(activity, turn, failures) {
+function prepare(batch, failures) {
   if (!failures) showPause("loading");
-  const urls = activity.mediaOf(turn);
+  const urls = batch.items.flatMap((item) => [item.face, item.dressing, item.voice]).filter(Boolean);
   releaseAllBut(urls);
   return loadAll(urls);
 }

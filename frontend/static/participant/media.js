@@ -8,13 +8,18 @@ async function fetchFile(url) {
   const response = await request(url, {}, FILE_MS);
   if (!response.ok) throw new Error(`${url} answered ${response.status}`);
   const blob = await response.blob();
-  if (blob.type.startsWith("audio/")) {
-    // Unlike an audio element, this needs no tap on iOS.
-    await new OfflineAudioContext(1, 1, 44100).decodeAudioData(await blob.arrayBuffer());
-  } else {
-    (await createImageBitmap(blob)).close();
-  }
-  return URL.createObjectURL(blob);
+  const local = URL.createObjectURL(blob);
+  const decoded = blob.type.startsWith("audio/") ? decodeSound(blob) : picture(local, "").decode();
+  await decoded.catch((error) => {
+    URL.revokeObjectURL(local);
+    throw error;
+  });
+  return local;
+}
+
+async function decodeSound(blob) {
+  // Unlike an audio element, this needs no tap on iOS.
+  await new OfflineAudioContext(1, 1, 44100).decodeAudioData(await blob.arrayBuffer());
 }
 
 function load(url) {

@@ -15,14 +15,17 @@ function end(heard) {
 
 export const stop = () => end(false);
 
-/** Plays a voice and shows that on its button. Resolves to whether it was heard to the end. */
-export function play(src, button) {
+/**
+ * Plays a voice and shows that on its button. Resolves to whether it was heard to the end. `onTime` is told
+ * the seconds played. A browser may refuse to play what was `unasked` for, and that is no fault.
+ */
+export function play(src, button, { onTime, unasked } = {}) {
   stop();
   return new Promise((resolve) => {
-    const own = (current = { button, resolve });
+    const own = (current = { button, resolve, onTime });
     button.querySelector("use").setAttribute("href", "#stop");
     audio.src = src;
-    audio.play().catch(() => current === own && fail());
+    audio.play().catch(() => current === own && (unasked ? stop() : fail()));
     const draw = () => {
       if (current !== own) return;
       button.style.setProperty("--played", audio.currentTime / audio.duration || 0);
@@ -38,6 +41,7 @@ function fail() {
 }
 
 audio.addEventListener("ended", () => audio.ended && end(true));
+audio.addEventListener("timeupdate", () => current?.onTime?.(audio.currentTime));
 audio.addEventListener("error", () => current && fail());
 // A call came in, or the headphones came out.
 audio.addEventListener("pause", () => audio.paused && !audio.ended && stop());

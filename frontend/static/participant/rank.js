@@ -1,9 +1,10 @@
 // The ranking page: like one card after another, look the order over, send it.
 import { Card } from "./card.js";
+import { askCheck } from "./check.js";
 import { run } from "./cycle.js";
 import { Draft } from "./draft.js";
 import * as player from "./player.js";
-import { byId, enlarge, onKey, say, setText, showStage } from "./shell.js";
+import { byId, enlarge, onKey, say, setText, show, urge } from "./shell.js";
 
 const list = byId("cards");
 let cards, draft, submit;
@@ -20,7 +21,7 @@ function ask({ batch }, files) {
   list.style.setProperty("--columns", cards.length <= 5 ? cards.length : Math.ceil(cards.length / 2));
   arrange();
   render();
-  showStage();
+  show("stage");
   scrollTo(0, 0);
   byId(draft.complete ? "send" : "question").focus({ preventScroll: true });
   return new Promise((resolve) => (submit = resolve));
@@ -69,7 +70,7 @@ function like(card) {
 }
 
 function urgeToListen() {
-  byId("hint").classList.add("urgent");
+  urge();
   byId("play-all").focus();
 }
 
@@ -127,9 +128,8 @@ list.addEventListener("click", ({ target }) => {
 byId("undo").addEventListener("click", undo);
 byId("play-all").addEventListener("click", playAll);
 byId("send").addEventListener("click", send);
-byId("hint").addEventListener("animationend", () => byId("hint").classList.remove("urgent"));
 
-onKey((key, { shiftKey }) => {
+onKey("stage", (key, { shiftKey }) => {
   const card = cards.find(({ letter }) => letter === key);
   if (card && !shiftKey) like(card);
   else if (card && (draft.complete || unranked().includes(card))) (card.voice ? play : look)(card);
@@ -140,8 +140,4 @@ onKey((key, { shiftKey }) => {
   return true;
 });
 
-run({
-  url: "/api/v1/batches/",
-  mediaOf: ({ batch }) => batch.items.flatMap((item) => [item.face, item.dressing, item.voice]).filter(Boolean),
-  ask,
-});
+run((turn, files) => (turn.check ? askCheck(turn.check) : ask(turn, files)));

@@ -22,17 +22,21 @@ export function showProgress({ done, total }) {
 }
 
 export function showPause(reason) {
-  byId("stage").hidden = true;
-  byId("pause").hidden = false;
+  show("pause");
   byId("pause").dataset.reason = reason;
   byId("retry").hidden = reason !== "offline" && reason !== "media";
   setText(byId("pause-text"), say(reason));
 }
 
-export function showStage() {
-  byId("pause").hidden = true;
-  byId("stage").hidden = false;
+/** Shows one of the stages, or the pause. */
+export function show(id) {
+  for (const part of document.querySelectorAll(".stage, .pause")) part.hidden = part.id !== id;
 }
+
+export const letterAt = (position) => String.fromCharCode("A".charCodeAt(0) + position);
+
+/** Draws the eye to the hint, when the rater tried something that it says must wait. */
+export const urge = () => byId("hint").classList.add("urgent");
 
 let toastTimer;
 
@@ -47,10 +51,10 @@ export function enlarge(pictures) {
   byId("zoom").showModal();
 }
 
-/** Calls `act(key, event)` for a key pressed on the stage: a capital letter, a digit or a key's name. */
-export function onKey(act) {
+/** Calls `act(key, event)` for a key pressed while that stage is on show: a capital letter, a digit or a key's name. */
+export function onKey(stage, act) {
   addEventListener("keydown", (event) => {
-    if (byId("stage").hidden || document.querySelector("dialog[open]")) return;
+    if (byId(stage).hidden || document.querySelector("dialog[open]")) return;
     // A held key must not like card after card, or send an order unseen.
     if (event.repeat && event.key === "Enter") event.preventDefault();
     if (event.repeat || !byId("shortcuts").checked) return;
@@ -67,5 +71,6 @@ export function onKey(act) {
 for (const button of document.querySelectorAll("[data-open]")) {
   button.addEventListener("click", () => byId(button.dataset.open).showModal());
 }
+byId("hint").addEventListener("animationend", () => byId("hint").classList.remove("urgent"));
 byId("zoom").addEventListener("click", () => byId("zoom").close());
 showPause("loading");

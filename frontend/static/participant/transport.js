@@ -1,8 +1,10 @@
 // Talking to the server over a connection that may fail at any moment.
-import { byId, session } from "./shell.js";
+import { byId, session, showPause, toast } from "./shell.js";
 
 const ANSWER_MS = 20_000;
 const LONGEST_PAUSE_MS = 8000;
+// The attempt whose pause suits asking whether work has come free.
+export const POLLING = 4;
 
 /** The server understood and said no, so asking again would not help. */
 export class Refused extends Error {
@@ -29,17 +31,43 @@ export function backOff(attempt) {
   }).then(() => waiting.abort());
 }
 
+function optionsFor({ method, body }) {
+  const headers = { "Content-Type": "application/json", "Accept-Language": document.documentElement.lang };
+  return { method, headers, body: JSON.stringify(body) };
+}
+
+/** One attempt that outlives the page. If it fails, the answer is still in the browser for next time. */
+export function sendInParting(answer) {
+  request(answer.url, { ...optionsFor(answer), keepalive: true }, ANSWER_MS).catch(() => {});
+}
+
 /** The API's answer, however many attempts that takes. `onTrouble` hears of each that failed. */
-export async function call({ method, url, body }, onTrouble) {
-  const options = { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+export async function call(wanted, onTrouble) {
   for (let attempt = 0; ; attempt++) {
     // A proxy or a wireless sign-in page may answer in the server's place, but not with our JSON.
-    const [response, answer] = await request(url, options, ANSWER_MS)
-      .then(async (reply) => [reply, await reply.json()])
+    const [response, answer] = await request(wanted.url, optionsFor(wanted), ANSWER_MS)
+      .then(async (reply) => [reply, reply.status === 204 ? null : await reply.json()])
       .catch(() => []);
     if (response?.ok) return answer;
     if (answer?.problems && [400, 401, 404, 409].includes(response.status)) throw new Refused(response.status);
     onTrouble();
     await backOff(attempt);
   }
+}
+
+/** Stores an answer. Gives the server's reply, or null if it had none or refused the answer. */
+export function deliver(answer, onTrouble) {
+  return call(answer, onTrouble).catch((error) => {
+    if (!(error instanceof Refused) || error.status === 401) throw error;
+    toast("refused");
+    return null;
+  });
+}
+
+/** Runs the page's work, which ends early if the server no longer knows the rater. */
+export function whileKnown(work) {
+  return work().catch((error) => {
+    if (!(error instanceof Refused)) throw error;
+    showPause("gone");
+  });
 }
