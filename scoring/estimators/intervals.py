@@ -38,7 +38,8 @@ def score_intervals(rankings: Rankings, scores: Scores, seed: int = 0) -> Interv
     # Pooled variances make many resamples needless, all the more where there are many items.
     resamples = int(np.clip(500_000 // max(len(rankings.items), 1), 20, 100))
     seen, moved, misplaced = np.zeros((3, rankings.n_items))
-    for raw in refit(rankings, scores, _draws(rankings.n_raters, resamples, seed)):
+    random = np.random.default_rng(seed)
+    for raw in refit(rankings, scores, _draws(rankings.n_raters, resamples, random), doubt=random):
         component = np.where(np.isnan(raw), 0, scores.component)
         again = rescale(raw, component)
         seen += component > 0
@@ -55,8 +56,7 @@ def score_intervals(rankings: Rankings, scores: Scores, seed: int = 0) -> Interv
     return Intervals(low, high, error, resamples)
 
 
-def _draws(raters: int, count: int, seed: int) -> Iterator[Ints]:
-    random = np.random.default_rng(seed)
+def _draws(raters: int, count: int, random: np.random.Generator) -> Iterator[Ints]:
     for _ in range(count if raters >= FEWEST_RATERS else 0):
         # One draw fewer than there are raters makes the variance unbiased (Rao and Wu, 1988).
         yield np.bincount(random.integers(raters, size=raters - 1), minlength=raters)
@@ -77,7 +77,8 @@ def _pooled_deviation(variance: Floats, scores: Scores) -> Floats:
     total, weight = (sums(scores.component, values, 0) for values in (variance * raters * freedom, freedom))
     per_rater = np.divide(total, weight, out=np.full(len(total), np.inf), where=weight > 0)
     pooled = per_rater[scores.component] / raters
-    return np.sqrt((freedom * variance + POOLED_RATERS * pooled) / (freedom + POOLED_RATERS))
+    blended: Floats = (freedom * variance + POOLED_RATERS * pooled) / (freedom + POOLED_RATERS)
+    return np.sqrt(blended)
 
 
 def _raters_per_component(rankings: Rankings, component: Ints) -> Ints:

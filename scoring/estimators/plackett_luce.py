@@ -5,6 +5,7 @@ Each Like picks one of the remaining items with a chance proportional to exp(θ)
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import scipy  # Loads a submodule only when it is used, which here is only at ridge 0.
@@ -40,20 +41,21 @@ class _Choices:
         self.worths = np.exp(shifted)
         self.left = _from_below(self.worths)
         self.loss = float((np.log(self.left) - shifted).sum())
-        self.expected_wins = self.worths * np.cumsum(1 / self.left, axis=0)
+        self.expected_wins: Floats = self.worths * np.cumsum(1 / self.left, axis=0)
 
     def curvature(self, direction: Floats) -> Floats:
-        moved = direction[self.block]
+        moved: Floats = direction[self.block]
         mean_left = _from_below(self.worths * moved) / self.left
-        return self.expected_wins * moved - self.worths * np.cumsum(mean_left / self.left, axis=0)
+        shared: Floats = self.worths * np.cumsum(mean_left / self.left, axis=0)
+        return self.expected_wins * moved - shared
 
 
 class _Objective:
-    def __init__(self, rankings: Rankings, ridge: float, theta: Floats) -> None:
+    def __init__(self, rankings: Rankings, ridge: float, prior: Floats, theta: Floats) -> None:
         self.theta, self.ridge = theta, ridge
         self.choices = [_Choices(block, theta) for block in rankings.blocks]
-        self.value = sum(part.loss for part in self.choices) + ridge * dot(theta, theta)
-        self.gradient, self.diagonal = 2 * ridge * theta, np.full(len(theta), 2.0 * ridge)
+        self.value = sum(part.loss for part in self.choices) + ridge * dot(theta - prior, theta - prior)
+        self.gradient, self.diagonal = 2 * ridge * (theta - prior), np.full(len(theta), 2.0 * ridge)
         for part in self.choices:
             self.gradient += self._by_item(part, part.expected_wins - 1)
             self.diagonal += self._by_item(part, part.expected_wins)  # an upper bound serves
@@ -75,19 +77,26 @@ def default_ridge(rankings: Rankings) -> float:
     return float(f"{np.clip(0.25 / max(variance, 1e-9), LEAST_DEFAULT_RIDGE, MOST_DEFAULT_RIDGE):.2g}")
 
 
-def fit_plackett_luce(rankings: Rankings, ridge: float, tolerance: float = TOLERANCE) -> PlackettLuceFit:
-    """Fit until no item's gradient exceeds `tolerance` for each pair that it is part of."""
+def fit_plackett_luce(
+    rankings: Rankings, ridge: float, tolerance: float = TOLERANCE, prior: Floats | None = None
+) -> PlackettLuceFit:
+    """Fit until no item's gradient exceeds `tolerance` for each pair that it is part of.
+
+    The ridge pulls the log-worths toward `prior`, by default toward zero.
+    """
     component = components(rankings)
     if ridge == 0:
         _require_maximum(rankings, component)
-    at = _Objective(rankings, ridge, np.zeros(rankings.n_items))
+    origin = np.zeros(rankings.n_items)
+    objective = partial(_Objective, rankings, ridge, origin if prior is None else prior)
+    at = objective(origin)
     for iteration in range(MAX_ITERATIONS):
         steepest = float((abs(at.gradient) / np.maximum(rankings.opponents, 1)).max(initial=0))
         if steepest <= tolerance:
             return PlackettLuceFit(centre(at.theta, component), at.value, steepest, iteration)
         step = linear.solve(at.times_hessian, at.diagonal, -at.gradient, min(0.1, steepest**0.5))
         # The allowance is for rounding, which near the optimum is larger than any gain.
-        while (trial := _Objective(rankings, ridge, at.theta + step)).value > at.value * (1 + 1e-13):
+        while (trial := objective(at.theta + step)).value > at.value * (1 + 1e-13):
             step /= 2
         at = trial
     raise Refusal(f"The Plackett-Luce fit did not converge with a ridge of {ridge:g}. Choose a larger one.")

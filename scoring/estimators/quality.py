@@ -98,7 +98,9 @@ def _correlations(rankings: Rankings, first: Floats, second: Floats) -> Floats:
         for values in (first * second, first**2, second**2)
     )
     size = np.sqrt(first_square * second_square)
-    return np.divide(product, size, out=np.full(len(size), np.nan), where=size > 1e-9)
+    values = np.full(len(size), np.nan)
+    np.divide(product, size, out=values, where=size > 1e-9)
+    return values
 
 
 def _medians(owners: Ints, values: Floats, size: int) -> Floats:

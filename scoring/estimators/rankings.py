@@ -94,7 +94,8 @@ class Rankings:
 
     def centred(self, values: Floats) -> Floats:
         """One value per entry, less the mean of its batch."""
-        return values - self.spread(self.by_batch(values) / self.lengths)
+        means: Floats = self.spread(self.by_batch(values) / self.lengths)
+        return values - means
 
     def rater_counts(self) -> Ints:
         """How many different raters ranked each item."""

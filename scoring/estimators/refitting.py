@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import numpy as np
+from numpy.random import Generator
 
 from scoring.estimators.arrays import Floats, Ints
 from scoring.estimators.plackett_luce import LEAST_DEFAULT_RIDGE, fit_plackett_luce
@@ -16,24 +17,35 @@ from scoring.estimators.thurstone import fit_thurstone
 ENTRIES_AT_ONCE = 12_000
 
 
-def refit(rankings: Rankings, scores: Scores, draws: Iterable[Ints], share: float = 1.0) -> Iterator[Floats]:
+def refit(
+    rankings: Rankings,
+    scores: Scores,
+    draws: Iterable[Ints],
+    share: float = 1.0,
+    doubt: Generator | None = None,
+) -> Iterator[Floats]:
     """Raw values for each draw, NaN for the items that it lacks, under the settings of `scores`.
 
     A draw says how many times each rater is taken. `share` is about how much of the data a draw holds.
+    With `doubt`, what the data leave open varies at random between the fits.
     """
     at_once = max(1, int(ENTRIES_AT_ONCE / max(share * len(rankings.items), 1)))
     resamples = map(rankings.with_raters, draws)
     while parts := list(islice(resamples, at_once)):
         joined = Rankings.side_by_side(parts)
-        raw = np.where(joined.opponents > 0, _fit_roughly(joined, scores, share), np.nan)
+        raw = np.where(joined.opponents > 0, _fit_roughly(joined, scores, share, doubt), np.nan)
         yield from raw.reshape(len(parts), rankings.n_items)
 
 
-def _fit_roughly(rankings: Rankings, scores: Scores, share: float) -> Floats:
+def _fit_roughly(rankings: Rankings, scores: Scores, share: float, doubt: Generator | None) -> Floats:
     settings = scores.settings
     if settings["method"] == "svm":
         return fit_svm(rankings, settings["tau"] / share, 1e-3).raw
     if settings["method"] == "thurstone":
-        return fit_thurstone(rankings, settings["ridge"], 1e-4, scores.diagnostics["bend"]).raw
+        return fit_thurstone(rankings, settings["ridge"], 1e-4).raw
     # A resample may lack the maximum that the whole has.
-    return fit_plackett_luce(rankings, max(settings["ridge"], LEAST_DEFAULT_RIDGE), 1e-4).raw
+    ridge = max(settings["ridge"], LEAST_DEFAULT_RIDGE)
+    # An item that always wins does so in every resample, though only the ridge says by how much.
+    # Drawing the prior's centre from the prior shows that doubt (Osband et al., 2018).
+    prior = doubt.normal(0, (2 * ridge) ** -0.5, rankings.n_items) if doubt else None
+    return fit_plackett_luce(rankings, ridge, 1e-4, prior).raw

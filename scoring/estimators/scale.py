@@ -41,7 +41,7 @@ def rescale(raw: Floats, component: Ints) -> Floats:
     np.minimum.at(least, where, values)
     np.maximum.at(most, where, values)
     spread = (most - least)[where]
-    share = np.full(len(raw), np.nan)
+    share: Floats = np.full(len(raw), np.nan)
     share[ranked] = np.divide(
         values - least[where], spread, out=np.full(len(values), 0.5), where=spread > TIED
     )

@@ -55,7 +55,7 @@ def fit_scores(
     elif method == "thurstone":
         settings["ridge"] = thurstone.DEFAULT_RIDGE if ridge is None else ridge
         weighted = thurstone.fit_thurstone(rankings, settings["ridge"])
-        raw, diagnostics = weighted.raw, {"bend": weighted.bend}
+        raw, diagnostics = weighted.raw, {"rounds": thurstone.ROUNDS}
     else:
         settings["ridge"] = plackett_luce.default_ridge(rankings) if ridge is None else ridge
         fit = plackett_luce.fit_plackett_luce(rankings, settings["ridge"])

@@ -116,7 +116,7 @@ def _settle(
     steps = run = 0
     while steps < patience:
         few, current = pairs[moving], forces[moving]
-        previous = current - velocity[moving]
+        previous: Floats = current - velocity[moving]
         rest = scores - few.push(current)
         degrees = np.bincount(np.concatenate([few.winners, few.losers]))
         rate = 1 / (degrees[few.winners] + degrees[few.losers])

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring.estimators import linear
-from scoring.estimators.arrays import Floats, dot, sums
+from scoring.estimators.arrays import Floats, sums
 from scoring.estimators.normal_scores import normal_scores
 from scoring.estimators.rankings import Rankings
 from scoring.estimators.reliabilities import Evidence, Reliabilities, typical_reliabilities, weigh
@@ -18,9 +18,9 @@ from scoring.estimators.scale import centre, components
 
 DEFAULT_RIDGE = 1.0  # s is standard normal
 ROUNDS = 3
-# People may tell their favourites apart better than the rest. The place scores y then become
-# y + bend·y², where 0 is the normal model and about 0.17 a run of Plackett-Luce choices.
-USUAL_BEND, BEND_DOUBT = 0.1, 0.06
+# People tell their favourites apart better than the rest, so the normal scores y become y + BEND·y².
+# At 0 both ends would count alike. It is fixed so that a score means the same in studies of any size.
+BEND = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,50 +30,36 @@ class ThurstoneFit:
     raw: Floats
     reliabilities: Floats
     others: Floats
-    bend: float
 
 
-def fit_thurstone(
-    rankings: Rankings,
-    ridge: float = DEFAULT_RIDGE,
-    tolerance: float = 1e-10,
-    known_bend: float | None = None,
-) -> ThurstoneFit:
+def fit_thurstone(rankings: Rankings, ridge: float = DEFAULT_RIDGE, tolerance: float = 1e-10) -> ThurstoneFit:
     if not len(rankings):
-        return ThurstoneFit(np.zeros(rankings.n_items), np.zeros(rankings.n_raters), np.zeros(0), 0.0)
+        return ThurstoneFit(np.zeros(rankings.n_items), np.zeros(rankings.n_raters), np.zeros(0))
     model = _Model(rankings)
-    raters = typical_reliabilities(model.efficiency)
-    bend = USUAL_BEND if known_bend is None else known_bend
-    places = perceived = model.place_scores(bend)
+    raters, perceived = typical_reliabilities(model.efficiency), model.places
     for _ in range(ROUNDS):
         scores = model.solve(raters, perceived, DEFAULT_RIDGE, max(tolerance, 1e-4))
         others, doubt = model.without_own(raters, perceived, scores)
         expected = rankings.centred(others)
-        raters = weigh(model.evidence(places, expected, doubt))
-        if known_bend is None:
-            bend = model.best_bend(raters, expected)
-            places = model.place_scores(bend)
-        perceived = places * rankings.spread(model.stretch(raters, expected, doubt))
+        raters = weigh(model.evidence(expected, doubt))
+        perceived = model.places * rankings.spread(model.stretch(raters, expected, doubt))
     scores = model.solve(raters, perceived, ridge, tolerance)
-    return ThurstoneFit(centre(scores, components(rankings)), raters.mean, others, bend)
+    return ThurstoneFit(centre(scores, components(rankings)), raters.mean, others)
 
 
 class _Model:
     def __init__(self, rankings: Rankings) -> None:
         self.rankings = rankings
-        self.normal = normal_scores(rankings)
-        self.squares = rankings.centred(self.normal**2)
+        normal = normal_scores(rankings)
+        bent = rankings.centred(normal + BEND * normal**2)
+        energy = rankings.by_batch(normal**2)
+        self.places: Floats = bent * rankings.spread(np.sqrt(energy / rankings.by_batch(bent**2)))
         self.freedom = rankings.by_rater(rankings.lengths - 1)
-        self.energy = rankings.by_batch(self.normal**2)
         # The share of what a rater perceives that survives being reduced to an order: 0.7 for pairs.
-        self.batch_efficiency = self.energy / (rankings.lengths - 1)
-        self.efficiency = rankings.by_rater(self.energy) / np.maximum(self.freedom, 1)
+        self.batch_efficiency = energy / (rankings.lengths - 1)
+        self.efficiency = rankings.by_rater(energy) / np.maximum(self.freedom, 1)
         self.leverage = rankings.spread(self.batch_efficiency * (1 - 1 / rankings.lengths))
         self.meetings = np.unique(rankings.meeting_keys, return_inverse=True)[1]
-
-    def place_scores(self, bend: float) -> Floats:
-        bent = self.normal + bend * self.squares
-        return bent * self.rankings.spread(np.sqrt(self.energy / self.rankings.by_batch(bent**2)))
 
     def solve(self, raters: Reliabilities, places: Floats, ridge: float, tolerance: float) -> Floats:
         rankings = self.rankings
@@ -95,24 +81,16 @@ class _Model:
         doubt = 1 / (DEFAULT_RIDGE + rankings.total(weight)[rankings.items] - self._own(weight))
         return scores[rankings.items] - self._own(pull) * doubt, doubt
 
-    def evidence(self, places: Floats, expected: Floats, doubt: Floats) -> Evidence:
+    def evidence(self, expected: Floats, doubt: Floats) -> Evidence:
         rankings = self.rankings
         return Evidence(
             freedom=self.freedom,
             efficiency=self.efficiency,
-            product=rankings.by_rater(rankings.by_batch(places * expected)),
+            product=rankings.by_rater(rankings.by_batch(self.places * expected)),
             square=rankings.by_rater(rankings.by_batch(expected**2) * self.batch_efficiency),
             doubt=rankings.by_rater(rankings.by_batch(doubt))
             / np.maximum(rankings.by_rater(rankings.lengths), 1),
         )
-
-    def best_bend(self, raters: Reliabilities, expected: Floats) -> float:
-        """The bend under which the others' scores predict places best, shrunk toward the usual one."""
-        signal = raters.gain[self.rankings.entry_raters] * expected
-        straight, curved = max(dot(signal, self.normal), 0), dot(signal, self.squares)
-        share = dot(self.squares, self.squares) / dot(self.normal, self.normal)
-        prior = BEND_DOUBT**-2
-        return float(np.clip((curved + prior * USUAL_BEND) / (straight * share + prior), -0.2, 0.2))
 
     def stretch(self, raters: Reliabilities, expected: Floats, doubt: Floats) -> Floats:
         """First to last place is a longer way in a batch of very different items."""
