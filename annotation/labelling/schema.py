@@ -94,7 +94,11 @@ def _save(study: Study, fields: Mapping[str, Any]) -> Attribute:
     if attribute is None:
         last = study.attributes.last()
         attribute = Attribute(study=study, position=last.position + 1 if last else 0)
-        fields = fields if "values" in fields else {"values": [], **DEFAULTS.get(name, {}), **fields}
+        if "values" not in fields and name not in DEFAULTS:
+            raise Refusal(
+                f"The attribute “{name}” is no default one, so it needs values.{suggest(name, DEFAULTS)}"
+            )
+        fields = fields if "values" in fields else {**DEFAULTS[name], **fields}
     for field in FIELDS:
         setattr(attribute, field, fields.get(field, getattr(attribute, field)))
     message = f"The attribute “{name}” is not valid."
@@ -132,7 +136,9 @@ def _meaning(described: Mapping[str, Any]) -> object:
 
 def _save_values(attribute: Attribute, given: Sequence[str | Mapping[str, Any]], message: str) -> list[Value]:
     """Gives the earlier values that are no longer among them."""
-    tables = [{"name": value} if isinstance(value, str) else value for value in given]
+    tables: list[Mapping[str, Any]] = [
+        {"name": value} if isinstance(value, str) else value for value in given
+    ]
     names = [table.get("name", "").strip() for table in tables]
     distinct = {name.casefold() for name in names}
     if not 2 <= len(distinct) == len(names) <= MAX_VALUES:

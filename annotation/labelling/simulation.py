@@ -33,7 +33,7 @@ def simulate_annotators(
 ) -> list[Rater]:
     """They take turns until no work is left for them, or until they have given `labels` answers in all."""
     rng = np.random.default_rng(crowd.seed)
-    link, groups = planning.job_link(job), [group.name for group in job.groups.all()] or [None]
+    link, groups = planning.job_link(job), [group.name for group in job.groups.all()] or [""]
     name_of = dict(job.study.instances.values_list("key", "name"))
     raters = [
         joining.join(link, consent=True, adult=True, group=groups[turn % len(groups)], simulated=True).rater

@@ -110,7 +110,7 @@ def _read_jobs(given: Any, folder: Path) -> list[Table]:
         for key in planning.LISTS:
             names = table.get(key, [])
             if isinstance(names, list) and all(isinstance(name, str) for name in names):
-                fields[key] = [tidy(name) for name in names]  # type: ignore[assignment]
+                fields[key] = [tidy(name) for name in names]
             else:
                 problems.append(f"{key} must be a list of names in quotes.")
         return fields

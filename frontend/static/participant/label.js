@@ -143,11 +143,12 @@ async function exchange({ ask, store }) {
 
 /** Resolves when an answer is due, or when the page has nothing to show and should ask again. */
 async function untilNeeded() {
+  let pause = null;
   while (!answers.due()) {
-    const woken = new Promise((resolve) => (wake = resolve));
     const stuck = !shown && (mediaFailures || (!ahead().length && !answers.count()));
-    if (stuck) return backOff(mediaFailures ? mediaFailures - 1 : POLLING);
-    await woken;
+    if (stuck) pause ??= backOff(mediaFailures ? mediaFailures - 1 : POLLING).then(() => true);
+    const woken = new Promise((resolve) => (wake = resolve));
+    if (await Promise.race([woken, pause ?? woken])) return;
   }
 }
 

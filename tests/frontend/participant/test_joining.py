@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from annotation import batches, studies
 from annotation.models import Batch, Link, Ranking, Rater
-from frontend.participant.forms import NO_GROUP
+from frontend.participant.forms import WITHHELD
 from frontend.participant.visits import RATER_COOKIE
 from tests.factories import make_rater, make_study, rank
 
@@ -49,7 +49,7 @@ def test_joining_keeps_the_group_and_the_wording(client):
     assert client.cookies[RATER_COOKIE]["httponly"] and client.cookies[RATER_COOKIE]["path"] == path_of(study)
 
 
-@pytest.mark.parametrize("answer", [{"group": NO_GROUP}, {"decline": "", "group": "east"}])
+@pytest.mark.parametrize("answer", [{"group": WITHHELD}, {"decline": "", "group": "east"}])
 def test_having_no_group_or_declining_ends_politely_and_stores_nothing(client, answer):
     study = make_study(groups=["east", "west"])
     assert "Nothing about you has been stored" in client.post(path_of(study), AGREED | answer).text
@@ -101,10 +101,11 @@ def test_finishing_frees_the_batch_and_shows_the_private_link_only_once(client):
     study = make_study(debrief="What it was about.")
     token = join(client, study)
     batches.next_batch(Rater.objects.get())
-    ending = client.post(path_of(study) + "finish/", {"token": token}, follow=True).text
+    response = client.post(path_of(study) + "finish/", {"token": token}, follow=True)
+    ending = response.text
     assert "What it was about." in ending and f"/resume/{token}/" in ending
     assert Batch.objects.get().state == "released"
-    again = client.get(path_of(study) + "thanks/").text
+    again = client.get(response.redirect_chain[0][0]).text
     assert "What it was about." in again and token not in again
     assert "Before you begin" in client.get(path_of(study)).text
 

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 import frontend
 from annotation import studies
 from annotation.intake.adding import add_instances
+from annotation.labelling import schema
 from annotation.models import Instance, Ranking, Rater
 from annotation.tasks import TASKS
 from tests.factories import make_study
@@ -197,6 +198,16 @@ def test_nothing_can_be_liked_until_every_voice_has_been_heard_to_its_end(page, 
     expect(page.locator(".liked")).to_have_count(1)
 
 
+def test_an_attention_check_comes_between_batches(page, live_server):
+    start(page, live_server.url, playable_study(4, batch_size=2, check_every=1))
+    like_button(page, card_keys(page)[0]).click()
+    page.keyboard.press("Enter")
+    told = page.get_by_role("heading", name="This is an attention check").inner_text()
+    page.get_by_role("button", name=f"Like {told.split()[-1].rstrip('.')}").click()
+    assert len(card_keys(page)) == 2
+    assert Rater.objects.values_list("checks_passed", "checks_failed").get() == (1, 0)
+
+
 def test_one_browser_takes_part_in_two_studies(page, live_server):
     paths = [studies.join_link(make_study()).path for _ in range(2)]
     for path in paths:
@@ -209,12 +220,14 @@ def test_one_browser_takes_part_in_two_studies(page, live_server):
 
 def test_staff_preview_every_page_and_nothing_is_stored(page, live_server):
     study = playable_study(2)
+    schema.save_attribute(study, {"name": "glasses"})
     sign_in_page(page, live_server.url, make_staff(study, "manager"))
     page.goto(f"{live_server.url}/console/studies/{study.slug}/preview/")
     consent(page)
     page.get_by_role("link", name="Start").click()
     like_button(page, card_keys(page)[0]).click()
     page.get_by_role("button", name="Send this order").click()
+    page.get_by_role("button", name="Yes").click()
     expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
     assert not Rater.objects.exists() and page.evaluate("localStorage.length") == 0
 
