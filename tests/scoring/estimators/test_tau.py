@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+
+from annotation.simulation.judges import replayed_judges
+from scoring.estimators.scores import fit_scores
+from scoring.estimators.tau import default_tau
+from tests.scoring import panels
+
+
+def shortfall(studies):
+    def mean(tau):
+        return np.mean([panels.accuracy(fit_scores(rankings, tau=tau), truth) for rankings, truth in studies])
+
+    return max(map(mean, (0.01, 0.06, 0.2, 1, 10))) - mean(None)
+
+
+@pytest.mark.parametrize("design", [panels.scheduled_cards, panels.random_cards])
+def test_the_default_is_near_the_best_for_london_raters(london, design):
+    rng = np.random.default_rng(0)
+    truth = np.array(list(london.truth.values()))
+    judges = [replayed_judges(london.ratings, 20, rng) for _ in range(8)]
+    assert shortfall([(panels.study_of(panel, 153, rng, design), truth) for panel in judges]) < 0.015
+
+
+@pytest.mark.parametrize("design", [panels.scheduled_cards, panels.random_cards])
+def test_the_default_is_near_the_best_for_nearly_noiseless_raters(design):
+    rng = np.random.default_rng(0)
+    truths = rng.normal(size=(4, 102))
+    studies = [(panels.study_of(panels.noisy_panel(t, 20, 0.1, rng), 153, rng, design), t) for t in truths]
+    assert shortfall(studies) < 0.015
+
+
+def test_it_rises_when_the_better_items_were_ranked_less():
+    rng = np.random.default_rng(0)
+    merits = np.sort(rng.normal(size=100))
+    judges = panels.noisy_panel(merits, 20, 1.2, rng)
+    even = panels.scheduled_cards(rng, 100, 20, 150)
+    lopsided = even[:100] + panels.scheduled_cards(rng, 70, 20, 50)
+    assert default_tau(panels.answered(lopsided, judges)) > 5 * default_tau(panels.answered(even, judges))
