@@ -113,11 +113,11 @@ def find_people(pixels: Pixels, smallest: float = 0.5, least_confidence: float =
     # The detector wants room around a body, which a well-framed photo does not leave.
     down = round(0.16 * grey.shape[0])
     across = max(16, (grey.shape[0] // 2 + down - grey.shape[1]) // 2 + 8)
-    framed = cv2.copyMakeBorder(grey, down, down, across, across, cv2.BORDER_REPLICATE)
+    framed = np.asarray(cv2.copyMakeBorder(grey, down, down, across, across, cv2.BORDER_REPLICATE), np.uint8)
     return [
         _box(np.subtract(window, (across, down, 0, 0)), scale, margin).grown(_BODY_WIDTH, _BODY_HEIGHT)
-        for window, margin in _merged(_person_windows(np.asarray(framed, np.uint8)))
-        if margin >= least_confidence
+        for window, margin in _merged(_person_windows(framed))
+        if margin >= least_confidence and _has_edges(_box(window, 1, 0).cut(framed))
     ]
 
 
@@ -150,6 +150,11 @@ def _merged(windows: NDArray[np.float64]) -> Iterator[tuple[NDArray[np.float64],
         weights = (windows[same, 4] + 1e-6) ** 2 * windows[same, 3] ** 2
         yield np.average(windows[same, :4], axis=0, weights=weights), best[4]
         windows = windows[~same]
+
+
+def _has_edges(grey: Pixels) -> bool:
+    """HOG ignores contrast, so it sees people in faint blurs. Those measure about 4 here, people 100."""
+    return bool(np.percentile(abs(np.asarray(cv2.Laplacian(grey, cv2.CV_32F), np.float32)), 98) > 15)
 
 
 def _scaled_grey(pixels: Pixels, scale: float) -> tuple[Pixels, float]:

@@ -9,7 +9,7 @@ from django.utils import timezone
 from annotation.jobs.kinds import Progress, Stale, no_progress
 from annotation.locking import locked
 from annotation.models import Study
-from modeling.evaluation.crossvalidation import plan
+from modeling.evaluation.crossvalidation import REPEATS, plan
 from modeling.evaluation.measures import Measures
 from modeling.loading import Loaded, load_study
 from modeling.models import Evaluation
@@ -70,4 +70,6 @@ def _plan(loaded: dict[str, Loaded]) -> tuple[list[Callable[[], Measures]], dict
     extractors = {
         name: key for each in loaded.values() if each.dataset.scores for name, key in each.extractors.items()
     }
-    return plan({name: each.dataset for name, each in loaded.items() if each.dataset.scores}), extractors
+    return plan(
+        {name: each.dataset for name, each in loaded.items() if each.dataset.scores}, REPEATS
+    ), extractors

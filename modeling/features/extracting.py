@@ -95,12 +95,12 @@ def _vectors(stimuli: Sequence[Stimulus], name: str, key: str) -> dict[str, Vect
 
 
 def _describe(extractor: Extractor, path: Path) -> Vector:
+    if not path.exists():
+        return Vector(problem=_MISSING, values=b"")
     try:
         description = extractor(path)
     except Refusal as refusal:
         return Vector(problem=str(refusal).replace(path.name, "The file", 1), values=b"")
-    except FileNotFoundError:
-        return Vector(problem=_MISSING, values=b"")
     values = description.vector.astype("<f4").tobytes()
     return Vector(method=description.method, families=list(description.widths.items()), values=values)
 

@@ -14,8 +14,12 @@ def cut_square(pixels: Pixels, box: Box, side: int, *, repeat_edges: bool = True
     border = cv2.BORDER_REPLICATE if repeat_edges else cv2.BORDER_CONSTANT
     shift = np.array([[1.0, 0, -left], [0, 1, -top]])
     square = cv2.warpAffine(pixels, shift, (reach, reach), flags=cv2.INTER_NEAREST, borderMode=border)
+    return resize_square(np.asarray(square, np.uint8), side)
+
+
+def resize_square(square: Pixels, side: int) -> Pixels:
     # Averaging by area keeps fine patterns from aliasing.
-    interpolation = cv2.INTER_AREA if reach > side else cv2.INTER_LINEAR
+    interpolation = cv2.INTER_AREA if len(square) > side else cv2.INTER_LINEAR
     return np.asarray(cv2.resize(square, (side, side), interpolation=interpolation), np.uint8)
 
 
