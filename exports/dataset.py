@@ -25,7 +25,8 @@ from exports.metadata.croissant import croissant
 from exports.metadata.provenance import PROVENANCE, provenance
 from exports.moment import Moment
 from exports.refreshing import current_moment
-from exports.tables import instances, rankings, raters, scores
+from exports.report import Report
+from exports.tables import features, instances, labels, predictions, rankings, raters, scores
 from scoring import rater_quality
 
 _CROISSANT = "croissant.json"
@@ -48,6 +49,8 @@ def export_study(
 
 def write_dataset(study: Study, folder: Path, extras: Collection[str], progress: Progress) -> datetime:
     """Fill an empty folder. Returns the moment that it shows."""
+    if not set(extras).isdisjoint({"report", "features", "predictions"}):
+        import_module("exports.preparing").prepare(study, extras, progress)
     if rater_quality.stale_studies().filter(pk=study.pk).exists():
         progress(0, 1, "Measuring raters")
         rater_quality.measure_raters(study)
@@ -58,6 +61,11 @@ def write_dataset(study: Study, folder: Path, extras: Collection[str], progress:
         write_preflib(folder, moment)
         if "media" in extras:
             write_media(folder, moment, progress)
+        if "features" in extras:
+            progress(0, 1, "Writing features")
+            features.write_matrices(folder, moment)
+        if "report" in extras:
+            Report.of(moment).write(folder)
         progress(0, 1, "Describing the files")
         _describe(folder, moment, tables, extras)
     return moment.taken_at
@@ -77,6 +85,17 @@ def _tables(moment: Moment, extras: Collection[str]) -> list[Table]:
     ]
     if moment.comparisons:
         tables += [scores.agreement(moment), scores.differences(moment)]
+    if moment.attributes:
+        tables += [
+            labels.labels(moment),
+            labels.consensus(moment),
+            labels.attributes(moment),
+            labels.values(moment),
+        ]
+    if "features" in extras:
+        tables += [features.features(moment), features.families(moment)]
+    if "predictions" in extras:
+        tables.append(predictions.predictions(moment))
     return tables
 
 

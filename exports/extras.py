@@ -8,7 +8,7 @@ from annotation.errors import Refusal
 EXTRAS = {
     "xlsx": "One Excel workbook with all the tables",
     "parquet": "Each table as Parquet",
-    "report": "The report, with its figures as SVG",
+    "report": "The report and its figures; trains the models first",
     "media": "The pictures and voices, as raters got them",
     "features": "The features of each picture and voice",
     "predictions": "The models' predictions for the instances",

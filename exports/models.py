@@ -1,4 +1,4 @@
-"""Exports that wait to be downloaded, and the average pictures. All of it is derived and can be made again."""
+"""Exports that wait to be downloaded, and the average pictures. All of it is derived."""
 
 from django.db import models
 

@@ -10,9 +10,12 @@ from typing import Any
 from django.utils import timezone
 from numpy.typing import NDArray
 
+from annotation.labelling.models import Attribute, AttributeQuality
+from annotation.labelling.quality import attribute_quality
 from annotation.models import Pool, Study
 from annotation.snapshot import snapshot
 from annotation.tasks import TASKS
+from modeling.results import GroupModel, StoredEvaluation, group_models, stored_evaluation
 from scoring.certainty import GroupComparison, PoolCertainty, compare_groups, study_certainty
 from scoring.results import PoolResult, PoolScores, study_scores
 
@@ -40,6 +43,18 @@ class Moment:
     @cached_property
     def certainty(self) -> dict[int, PoolCertainty]:
         return study_certainty(self.study)
+
+    @cached_property
+    def attributes(self) -> list[tuple[Attribute, AttributeQuality | None]]:
+        return attribute_quality(self.study)
+
+    @cached_property
+    def models(self) -> list[GroupModel]:
+        return group_models(self.study)
+
+    @cached_property
+    def evaluation(self) -> StoredEvaluation | None:
+        return stored_evaluation(self.study)
 
     @property
     def scored(self) -> list[PoolScores]:

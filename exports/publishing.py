@@ -14,7 +14,8 @@ def refuse_to_overwrite(folder: Path, names: list[str]) -> None:
     ours = {*earlier, CHECKSUMS} if earlier else set()
     if foreign := [name for name in names if name not in ours and (folder / name).exists()]:
         raise Refusal(
-            f"{folder} has files that no export wrote, and this one would replace them. Choose another folder.",
+            f"{folder} has files that no export wrote, and this one would replace them. Choose another"
+            " folder.",
             foreign[:10],
         )
 

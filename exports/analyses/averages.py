@@ -24,8 +24,8 @@ def analyse(moment: Moment, choices: Choices) -> Findings:
             findings.exhibits.append(_figure(modality, own))
     if not wanted or not all(each.bands for each in made):
         findings.notes.append(
-            f"An average needs scored pictures of {FEWEST_PEOPLE} different people whose eyes or bodies can be"
-            " found. With fewer it would show the people in it."
+            f"An average needs scored pictures of {FEWEST_PEOPLE} different people whose eyes or bodies can"
+            " be found. With fewer it would show the people in it."
         )
     return findings
 

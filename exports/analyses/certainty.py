@@ -38,8 +38,8 @@ def _reliability(moment: Moment, choices: Choices) -> Exhibit:
         )
     header = ("Group", "Task", "Raters", "Batches", "Mean width of interval", "Reliability")
     caption = (
-        f"The correlation between the {METHOD_NAMES[method]} scores of random halves of the raters, stepped up to the"
-        " whole by the Spearman-Brown formula. The forecast assumes new raters like those so far."
+        f"The correlation between the {METHOD_NAMES[method]} scores of random halves of the raters, stepped"
+        " up to the whole by the Spearman-Brown formula. The forecast assumes new raters like those so far."
     )
     return Exhibit(
         "reliability", "Reliability", caption, (*header, f"More batches to reach {target:g}"), rows
@@ -49,8 +49,9 @@ def _reliability(moment: Moment, choices: Choices) -> Exhibit:
 def _forecasts(moment: Moment, choices: Choices) -> Iterator[Exhibit]:
     known = [result for result in moment.resampled if result.reliability(choices.method)]
     caption = (
-        f"A dot is the reliability that was measured ({METHOD_NAMES[choices.method]}). The curve through it is the"
-        f" Spearman-Brown formula, dashed where it is a forecast. The dotted line is the goal, {choices.target:g}."
+        f"A dot is the reliability that was measured ({METHOD_NAMES[choices.method]}). The curve through it"
+        " is the Spearman-Brown formula, dashed where it is a forecast. The dotted line is the goal,"
+        f" {choices.target:g}."
     )
     for name, groups in in_sets("forecast", group_names(known)):
         by_task: dict[str, dict[str, tuple[int, float]]] = defaultdict(dict)

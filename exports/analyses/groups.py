@@ -46,8 +46,8 @@ def _agreement(pairs: Sequence[GroupComparison], method: str) -> Exhibit:
     ]
     header = ("Task", "First group", "Second group", "Instances", "r", "Ceiling", "Corrected r", "Differing")
     caption = (
-        f"Pearson's r between their {method} scores. The ceiling is the r of two groups of one mind that are as"
-        " noisy as these, and the corrected r is r divided by it."
+        f"Pearson's r between their {method} scores. The ceiling is the r of two groups of one mind that are"
+        " as noisy as these, and the corrected r is r divided by it."
     )
     return Exhibit("agreement", "Agreement between groups", caption, header, rows)
 
@@ -59,8 +59,8 @@ def _scatters(pairs: Sequence[GroupComparison], method: str) -> Exhibit:
         arrays = (pair.first_scores, pair.second_scores, pair.agreement.differs)
         shown.append(plots.Scatter(task, f"Score, {first}", f"Score, {second}", *arrays))
     caption = (
-        f"Each dot is an instance, placed by its {method} scores. The groups differ on it where the gap exceeds"
-        f" their noise, at a false discovery rate of {FALSE_DISCOVERY_RATE:.0%}."
+        f"Each dot is an instance, placed by its {method} scores. The groups differ on it where the gap"
+        f" exceeds their noise, at a false discovery rate of {FALSE_DISCOVERY_RATE:.0%}."
     )
     if max(len(plot.xs) for plot in shown) > plots.MOST_DOTS:
         caption += f" A panel shows an even sample of at most {plots.MOST_DOTS} instances."

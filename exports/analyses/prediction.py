@@ -82,8 +82,8 @@ def _across(across: Sequence[ScoreError], within: Sequence[ScoreError]) -> Exhib
 
 def _accuracy(accuracies: Sequence[Accuracy]) -> Iterator[Exhibit]:
     caption = (
-        "The share of held-out instances whose consensus DFAT predicts. The black stroke is the share reached by"
-        " always answering the most common value."
+        "The share of held-out instances whose consensus DFAT predicts. The black stroke is the share"
+        " reached by always answering the most common value."
     )
     for name, groups in in_sets("accuracy", list(dict.fromkeys(row.group for row in accuracies))):
         own = [row for row in accuracies if row.group in groups]
@@ -105,8 +105,8 @@ def _importance(rows: Sequence[Importance]) -> Exhibit:
         tasks = [task for task in TASKS if any(key[1] == task for key in values)]
         plots.append(Matrix(group, list(dict.fromkeys(attribute for attribute, _ in values)), tasks, values))
     caption = (
-        "The size of each attribute's weights in DFAT, scaled so that a task's largest is 1. It describes the model,"
-        f" and shows no cause. {task_key(row.task for row in rows)}"
+        "The largest absolute weight that DFAT gives any of an attribute's values, as a share of the task's"
+        f" largest. It describes the model, and shows no cause. {task_key(row.task for row in rows)}"
     )
     drawing = matrices(plots, "Task", "Attribute", from_zero("Importance", 1), cell_height=22)
     header = ("Group", "Task", "Attribute", "Importance")

@@ -27,7 +27,8 @@ def analyse(moment: Moment, choices: Choices) -> Findings:
         findings.exhibits.append(_estimators(moment))
     if apart := sum(len(result.table) - len(main_scale(result)) for result in moment.scored):
         findings.notes.append(
-            f"The analyses leave out {counted(apart, 'score')} that no ranking has yet joined to the task's main scale."
+            f"The analyses leave out {counted(apart, 'score')} that no ranking has yet joined to the task's"
+            " main scale."
         )
     return findings
 

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from annotation.errors import Missing
 from annotation.models import Study
-from exports.analyses import averages, certainty, groups, methods, scores, tasks
+from exports.analyses import attributes, averages, certainty, groups, prediction, scores, tasks
 from exports.analyses.exhibits import Choices, Exhibit, Findings
+from exports.analyses.methods import section as methods
 from exports.moment import Moment, moment_of
 
 
@@ -24,6 +25,8 @@ SECTIONS = (
     Section("averages", "Averages", averages.analyse),
     Section("tasks", "Tasks", tasks.analyse),
     Section("groups", "Groups", groups.analyse, ("method",)),
+    Section("attributes", "Attributes", attributes.analyse),
+    Section("prediction", "Prediction", prediction.analyse),
     Section("methods", "Methods", methods.analyse),
 )
 

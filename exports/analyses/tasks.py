@@ -20,8 +20,8 @@ def analyse(moment: Moment, choices: Choices) -> Findings:
     plots = [_matrix(group, [each for each in distances if each.group == group]) for group in groups]
     scale = from_zero("Distance, in points of score", max(each.distance for each in distances))
     caption = (
-        "The mean absolute difference between an instance's scores in two tasks. Small values mean that the tasks"
-        f" are judged alike. {task_key(task for plot in plots for task in plot.rows)}"
+        "The mean absolute difference between an instance's scores in two tasks. Small values mean that the"
+        f" tasks are judged alike. {task_key(task for plot in plots for task in plot.rows)}"
     )
     header = ("Group", "First task", "Second task", "Instances", "Distance", "r")
     drawing = matrices(plots, "Task", "Task", scale, cell_height=38)

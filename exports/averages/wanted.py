@@ -1,4 +1,4 @@
-"""Which averages a study should have: each group's faces and outfits, by the plainest task that shows them."""
+"""The averages to make: each group's faces and outfits, by the plainest task that shows them."""
 
 from collections.abc import Iterator
 

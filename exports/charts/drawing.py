@@ -15,7 +15,8 @@ HIGHLIGHT = "#d55e00"
 _FONTS = (
     "Helvetica, Arial, 'Liberation Sans', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif"
 )
-_NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
+_NAMESPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
+_NOT_IN_XML = re.compile(r"[\x00-\x1f\ufffe\uffff]")
 
 
 def text_width(text: str, size: float = TEXT) -> float:
@@ -87,8 +88,8 @@ class Drawing:
     def svg(self, title: str) -> str:
         size = f'width="{WIDTH}" height="{self.height:.0f}"'
         return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" role="img" {size}'
-            f' viewBox="0 0 {WIDTH} {self.height:.0f}" font-family="{_FONTS}" font-size="{TEXT}" fill="{INK}">'
+            f'<svg {_NAMESPACES} role="img" {size} viewBox="0 0 {WIDTH} {self.height:.0f}"'
+            f' font-family="{_FONTS}" font-size="{TEXT}" fill="{INK}">'
             f'<title>{_xml(title)}</title><rect {size} fill="#fff"/>{"".join(self._parts)}</svg>'
         )
 

@@ -1,4 +1,4 @@
-"""The pictures and voices that raters got. Originals stay behind: their metadata can name people and places."""
+"""The pictures and voices that raters got. Originals stay behind: their metadata can name people."""
 
 import shutil
 from pathlib import Path

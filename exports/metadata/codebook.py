@@ -12,7 +12,9 @@ OTHER_FILES = {
     "dataset.xlsx": "All tables and the codebook, a sheet each. Open this one in Excel or SPSS.",
     "parquet": "The same tables, with their types.",
     "preflib": "The included raters' rankings in PrefLib's format, a file for each group and task.",
-    "media": "The pictures and voices as raters got them. `masked` holds outfits as shown with the face hidden.",
+    "media": (
+        "The pictures and voices as raters got them. `masked` holds outfits as shown with the face hidden."
+    ),
     "features": "A NumPy matrix for each modality. `features.csv` says which row is whose.",
     "report.html": "The analyses and a methods paragraph.",
     "figures": "The report's figures, as SVG.",
@@ -24,16 +26,17 @@ OTHER_FILES = {
 _READING = """\
 ## Reading it
 
-CSV files are UTF-8. An empty cell is a missing value, a flag is 0 or 1, and times are ISO 8601 in UTC. Text that
-a spreadsheet would run as a formula, because it starts with `=`, `+`, `-` or `@`, has one `'` put before it in the
-CSV files and in no other format. Read ids as text, so that `007` stays `007` and `NA` stays `NA`:
+CSV files are UTF-8. An empty cell is a missing value, a flag is 0 or 1, and times are ISO 8601 in UTC.
+Text that a spreadsheet would run as a formula, because it starts with `=`, `+`, `-` or `@`, has one `'` put
+before it in the CSV files and in no other format. Read ids as text, so that `007` and `NA` stay as they are:
 
 ```python
 scores = pandas.read_csv("scores.csv", dtype={"id": str, "group": str}, keep_default_na=False, na_values="")
 ```
 
 ```r
-scores <- read.csv("scores.csv", colClasses = c(id = "character", task = "character"), na.strings = "", encoding = "UTF-8")
+scores <- read.csv("scores.csv", colClasses = c(id = "character", group = "character", task = "character"),
+                   na.strings = "", encoding = "UTF-8")
 ```
 """
 
@@ -56,7 +59,8 @@ def codebook(tables: Sequence[Table]) -> Table:
 
 def describe(moment: Moment) -> str:
     study = moment.study
-    text = f"Answers to “{wording.question(study)}”, exported from Likewise on {moment.taken_at:%Y-%m-%d %H:%M} UTC."
+    when = f"{moment.taken_at:%Y-%m-%d at %H:%M} UTC"
+    text = f"Answers to “{wording.question(study)}”, as they stood in Likewise on {when}."
     if study.generated:
         text += " The people are drawn and their voices synthesised."
     if study.raters.filter(source="simulated").exists():

@@ -61,7 +61,9 @@ def croissant(moment: Moment, tables: Sequence[Table], sums: dict[str, str]) -> 
         "dateCreated": moment.study.created_at.date().isoformat(),
         "datePublished": moment.taken_at.date().isoformat(),
         "version": f"1.0.{sum(pool.revision for pool in moment.pools)}",
-        "rai:personalSensitiveInformation": "Raters appear under random pseudonyms, with the group that they declared.",
+        "rai:personalSensitiveInformation": (
+            "Raters appear under random pseudonyms, with the group that they declared."
+        ),
         "distribution": files,
         "recordSet": [
             {

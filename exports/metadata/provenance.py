@@ -11,7 +11,8 @@ from exports.spreadsheet import as_time
 from scoring.estimators.scores import METHODS
 
 PROVENANCE = "provenance.json"
-_PACKAGES = ("likewise", "django", "numpy", "scipy")
+_PACKAGES = ("likewise", "django", "numpy", "scipy", "pillow", "librosa", "scikit-learn")
+_MODEL_FIELDS = ("number", "revision", "inputs", "settings", "diagnostics")
 
 
 def provenance(moment: Moment, extras: Collection[str]) -> dict[str, Any]:
@@ -33,7 +34,17 @@ def provenance(moment: Moment, extras: Collection[str]) -> dict[str, Any]:
             }
             for result in moment.scored
         ],
+        "dawid_skene": {each.name: quality.diagnostics for each, quality in moment.attributes if quality},
+        "models": _models(moment) if {"predictions", "report"} & set(extras) else [],
     }
+
+
+def _models(moment: Moment) -> list[dict[str, Any]]:
+    return [
+        {"group": model.group.name, "pending": model.pending, "missing": model.missing}
+        | ({name: getattr(model.version, name) for name in _MODEL_FIELDS} if model.version else {})
+        for model in moment.models
+    ]
 
 
 def _estimators(moment: Moment, pool_id: int) -> dict[str, Any]:
