@@ -33,8 +33,7 @@ def arbitrary_merit(name: str, modality: str, group: str) -> float:
     return float(np.random.default_rng(list(digest)).normal())
 
 
-def simulate_raters(study: Study, crowd: Crowd, merit: Merit = arbitrary_merit) -> Iterator[Rater]:
-    """Yields each rater once they have done all that they can."""
+def check_trial(study: Study) -> None:
     if not study.trial:
         raise Refusal(
             f"{study.slug!r} is a real study, and simulated raters must never mix with real ones. "
@@ -42,6 +41,11 @@ def simulate_raters(study: Study, crowd: Crowd, merit: Merit = arbitrary_merit) 
         )
     if not study.hands_out_work:
         raise Conflict(f"{study.slug!r} is not handing out work at the moment. Open it first.")
+
+
+def simulate_raters(study: Study, crowd: Crowd, merit: Merit = arbitrary_merit) -> Iterator[Rater]:
+    """Yields each rater once they have done all that they can."""
+    check_trial(study)
     instances = list(study.instances.order_by("name").values_list("key", "name"))
     number_of = {key: number for number, (key, _) in enumerate(instances)}
     for place, group in enumerate(study.groups.all()):

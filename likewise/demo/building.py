@@ -9,10 +9,12 @@ from tempfile import TemporaryDirectory
 from annotation import studies
 from annotation.intake.creating import create_from_file
 from annotation.labelling.planning import create_job
-from annotation.labelling.simulation import Annotators, simulate_annotators
+from annotation.labelling.review import set_gold
+from annotation.labelling.simulation import Annotators
 from annotation.locking import locked
-from annotation.models import Study
+from annotation.models import Rater, Study
 from annotation.models.studies import Status
+from annotation.simulation.annotators import simulate_labelling
 from annotation.simulation.raters import Crowd, simulate_raters
 from annotation.staff import audit
 from likewise.demo import truth
@@ -37,10 +39,17 @@ def build_demo(tell: Callable[[str], object]) -> Study:
         tell("Simulating raters and annotators…")
         with locked(study):
             raters = list(simulate_raters(study, CROWD, truth.merit))
-            raters += simulate_annotators(create_job(study), truth.attribute, ANNOTATORS)
+            raters += _label(study)
             audit.record(study, None, "Built the demo", f"{len(raters)} simulated raters and annotators")
         rescore_study(study)
     return study
+
+
+def _label(study: Study) -> list[Rater]:
+    create_job(study)
+    for attribute in study.attributes.all():
+        set_gold(attribute, {name: truth.attribute(name, attribute.name) for name in list(truth.cast())[:2]})
+    return simulate_labelling(study, ANNOTATORS, truth.attribute)
 
 
 def _free_slug() -> str:

@@ -19,5 +19,5 @@ def merit(name: str, modality: str, group: str) -> float:
     return appeal(person.attributes, person.charm, modality, group)
 
 
-def attribute(name: str, attribute: str) -> str:
-    return cast()[name].attributes[attribute]
+def attribute(name: str, attribute: str) -> str | None:
+    return cast()[name].attributes.get(attribute) if name in cast() else None

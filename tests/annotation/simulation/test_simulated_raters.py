@@ -3,6 +3,8 @@ from click.testing import CliRunner
 
 from annotation import studies
 from annotation.errors import Conflict, Refusal
+from annotation.labelling.planning import create_job
+from annotation.labelling.results import consensus
 from annotation.models import Batch, Ranking
 from annotation.progress import pool_progress
 from annotation.simulation.raters import Crowd, simulate_raters
@@ -77,3 +79,14 @@ def test_the_command_reports_what_it_added_and_when_the_work_ran_out():
 def test_the_command_names_a_bad_option(option):
     result = CliRunner().invoke(command, ["any", *option])
     assert result.exit_code == 2 and option[0] in result.stderr
+
+
+def test_annotators_come_alone_and_agree_on_an_arbitrary_truth():
+    study = make_study(3, ("voice",), trial=True)
+    assert "no open labelling job" in str(
+        CliRunner().invoke(command, [study.slug, "--annotators", "5"]).exception
+    )
+    create_job(study)
+    result = CliRunner().invoke(command, [study.slug, "--annotators", "7", "--seed", "1"])
+    assert result.stdout.startswith("Simulated annotators added") and not Ranking.objects.exists()
+    assert len(consensus(study)["smoothness"]) == 3

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from annotation import batches
+from annotation.labelling.results import consensus
 from annotation.models import Ranking
 from annotation.progress import pool_progress
 from annotation.tasks import TASKS
@@ -32,6 +33,13 @@ def test_the_demo_has_true_results_leaves_work_and_is_built_once(monkeypatch):
             sum(truth.merit(name_of[pk], m, pool.group.name) for m in TASKS[pool.task]) for pk in scores
         ]
         assert np.corrcoef(merits, list(scores.values()))[0, 1] > 0.5
+
+    labels = [
+        value == cast[name_of[pk]].attributes[name]
+        for name, own in consensus(study).items()
+        for pk, value in own.items()
+    ]
+    assert 100 < len(labels) < 140 and np.mean(labels) > 0.9
 
     rankings = Ranking.objects.count()
     assert building.build_demo(pytest.fail) == study
