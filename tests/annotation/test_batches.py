@@ -1,5 +1,6 @@
 """Whole studies through the domain code: quotas, leases, blocks and late additions."""
 
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 
@@ -156,11 +157,16 @@ def test_a_cycle_takes_as_many_queries_in_a_large_study_as_in_a_small_one():
 @pytest.mark.django_db(transaction=True)
 def test_thirty_two_raters_at_once_fill_every_quota_without_waste():
     study = make_study(102)
+    failed = threading.Event()
 
     def work(token):
         try:
-            while rank(joining.rater_for(token)).reason == "wait":
+            while rank(joining.rater_for(token)).reason == "wait" and not failed.wait(0.01):
                 pass
+        except BaseException:
+            # The others would wait for this rater's batch for ever.
+            failed.set()
+            raise
         finally:
             connection.close()
 
