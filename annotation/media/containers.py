@@ -36,7 +36,7 @@ def open_container(path: Path, name: str = "") -> Iterator["InputContainer"]:
     require_codecs(f"Reading {name}")
     av = import_module("av")
     try:
-        with av.open(str(path.resolve()), container_options=_OPTIONS, metadata_errors="ignore") as container:
+        with av.open(str(path.resolve()), container_options=_OPTIONS) as container:
             yield container
     except av.FFmpegError as error:
         raise Refusal(f"{name} is damaged, cut short or in an unknown format ({error.strerror}).") from error
