@@ -173,7 +173,8 @@ def test_thirty_two_raters_at_once_fill_every_quota_without_waste():
     with ThreadPoolExecutor(32) as threads:
         list(threads.map(work, [make_rater(study).token for _ in range(32)]))
     assert min(raters_per_instance(study)) >= 15
-    assert len(answers(study)) <= 157
+    # Cards, not batches: a rater who gets through all 102 ends on a batch of two.
+    assert sum(raters_per_instance(study)) <= 1.1 * 102 * 15
     tallies = list(Coverage.objects.order_by("id").values_list("taken", flat=True))
     pools.recount(study.pools.get())
     assert tallies == list(Coverage.objects.order_by("id").values_list("taken", flat=True))
