@@ -48,6 +48,17 @@ def submit_ranking(
         return _next_turn(rater)
 
 
+def following_batch(rater: Rater, batch_id: int) -> Turn:
+    """The turn that will follow this batch, handed out early so that a page can load its media meanwhile."""
+    with locked_rater(rater):
+        # Only the first counts, so nobody holds more than two.
+        if batch_id not in [batch.pk for batch in _unanswered(rater, blocks.pools_of(rater))[:1]]:
+            return _next_turn(rater)
+        # Not saved: caps, blocks and attention checks must see the count as it will be.
+        rater.batches_done += 1
+        return _next_turn(rater, after=batch_id)
+
+
 def has_work(rater: Rater) -> bool:
     """Whether the rater would get a batch now. Hands nothing out."""
     if _has_ended(rater) or not rater.study.hands_out_work:
@@ -96,13 +107,13 @@ def _store(rater: Rater, batch: Batch, order: list[int], times: Sequence[int] | 
     rows.update(rater, "batches_done", "active_at")
 
 
-def _next_turn(rater: Rater) -> Turn:
+def _next_turn(rater: Rater, after: int | None = None) -> Turn:
     done = rater.batches_done
     if _has_ended(rater):
         return Turn(None, [], "done", done, done)
     pools = blocks.pools_of(rater)
     total = max(blocks.expected_batches(rater, pools), done + 1)
-    unanswered = _unanswered(rater, pools)
+    unanswered = [batch for batch in _unanswered(rater, pools) if batch.pk != after]
     batch = _find_batch(rater, pools, unanswered) if rater.study.hands_out_work else None
     if batch is not None:
         return Turn(batch, _keys(batch), None, done, total)

@@ -51,6 +51,15 @@ class NextBatch(RankerView):
         return Response(payloads.turn_payload(batches.next_batch(self.ranker), self.rater))
 
 
+class FollowingBatch(RankerView):
+    @extend_schema(
+        tags=["rater"], request=None, responses={200: payloads.TurnSerializer, **refusals(401, 404, 409)}
+    )
+    def post(self, request: Request, batch_id: int) -> Response:
+        """Get the batch that will follow your open one, to load its media early. It is held for you."""
+        return Response(payloads.turn_payload(batches.following_batch(self.ranker, batch_id), self.rater))
+
+
 class SubmitRanking(RankerView):
     # Shared, because building a serializer costs more than using it.
     body = payloads.RankingSerializer()
