@@ -25,7 +25,7 @@ from tests.harness.studies import write_study_file
 INSTANCES = 300
 CONNECTIONS = 6
 SLOW_JOB = "SELECT kind FROM jobs_job WHERE state = 'running' AND worker LIKE 'slow@%'"
-AWAITED = {"features", "training"}
+AWAITED = {"features", "models"}
 LONGEST_SECONDS = 180
 
 
