@@ -11,6 +11,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from tests.harness.client import Client
+from tests.harness.servers import free_port
 from tests.harness.site import Site
 from tests.harness.waiting import wait_for
 
@@ -47,6 +48,7 @@ def serving():
             for number in range(BATCHES)
         )
         (site.folder / "batches.jsonl").write_text("".join(f"{json.dumps(batch)}\n" for batch in batches))
+        site.port = free_port()
         process = site.start("start", "config.yaml", "-p", site.port, "--host", "127.0.0.1")
 
         def answers():
