@@ -3,10 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from math import isfinite
 from typing import Any, Literal, NamedTuple
 
 Kind = Literal["text", "integer", "number", "flag", "time"]
 Row = Sequence[Any]
+# Some rows of a table, column by column.
+Chunk = list[Sequence[Any]]
 CHUNK_ROWS = 5000
 
 
@@ -33,10 +36,18 @@ class Table:
     def header(self) -> list[str]:
         return [column.name for column in self.columns]
 
-    def chunks(self) -> Iterator[list[Row]]:
+    def chunks(self) -> Iterator[Chunk]:
+        """A number that is not finite becomes a missing value, which every format can hold."""
         rows = iter(self.rows)
-        while chunk := list(islice(rows, CHUNK_ROWS)):
-            yield chunk
+        while lot := list(islice(rows, CHUNK_ROWS)):
+            yield [
+                [*map(_finite, cells)] if column.kind == "number" else cells
+                for column, cells in zip(self.columns, zip(*lot, strict=True), strict=True)
+            ]
+
+
+def _finite(number: float | None) -> float | None:
+    return number if number is not None and isfinite(number) else None
 
 
 INSTANCE = Column("id", "text", "The instance.", "instances/id")

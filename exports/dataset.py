@@ -18,7 +18,9 @@ from exports.columns import Table
 from exports.extras import USUAL, check_extras
 from exports.formats.media import write_media
 from exports.formats.preflib import write_preflib
+from exports.formats.spss import syntax
 from exports.formats.tidy import Format, csv_file
+from exports.formats.workbook import workbook
 from exports.metadata.checksums import CHECKSUMS, checksum, files_in, write_checksums
 from exports.metadata.codebook import codebook, readme
 from exports.metadata.croissant import croissant
@@ -100,11 +102,10 @@ def _tables(moment: Moment, extras: Collection[str]) -> list[Table]:
 
 
 def _write_tables(folder: Path, tables: Sequence[Table], extras: Collection[str], progress: Progress) -> None:
-    """Each table is read once, whatever the number of formats. A format's library loads only if asked for."""
+    """Each table is read once, whatever the number of formats. PyArrow loads only if asked for."""
     with ExitStack() as books:
-        formats: list[Format] = [partial(csv_file, folder)]
+        formats: list[Format] = [partial(csv_file, folder), books.enter_context(syntax(folder / "spss.sps"))]
         if "xlsx" in extras:
-            workbook = import_module("exports.formats.workbook").workbook
             formats.append(books.enter_context(workbook(folder / "dataset.xlsx")))
         if "parquet" in extras:
             formats.append(partial(import_module("exports.formats.parquet").parquet_file, folder))
@@ -115,7 +116,7 @@ def _write_tables(folder: Path, tables: Sequence[Table], extras: Collection[str]
                 for chunk in table.chunks():
                     for append in writers:
                         append(chunk)
-                    done += len(chunk)
+                    done += len(chunk[0])
                     progress(done, max(done, table.size), f"Writing {table.name}")
         progress(0, 1, "Closing the files")
 

@@ -10,6 +10,7 @@ from typing import Any
 from django.utils import timezone
 from numpy.typing import NDArray
 
+from annotation.labelling.measuring import Measures, measure
 from annotation.labelling.models import Attribute, AttributeQuality
 from annotation.labelling.quality import attribute_quality
 from annotation.models import Pool, Study
@@ -47,6 +48,11 @@ class Moment:
     @cached_property
     def attributes(self) -> list[tuple[Attribute, AttributeQuality | None]]:
         return attribute_quality(self.study)
+
+    @cached_property
+    def label_measures(self) -> list[Measures]:
+        """Unlike the rest, computed now from the labels."""
+        return [measure(attribute) for attribute, _ in self.attributes]
 
     @cached_property
     def models(self) -> list[GroupModel]:

@@ -1,5 +1,6 @@
-"""Putting a finished export into the folder that the user chose, without harm to their own files."""
+"""Putting a finished export into the folder that the user chose, without harm to their own work."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,15 +9,15 @@ from exports.metadata.checksums import CHECKSUMS, checksum, files_in, read_check
 from exports.metadata.provenance import PROVENANCE
 
 
-def refuse_to_overwrite(folder: Path, names: list[str]) -> None:
-    """A study's own instances.csv and study.toml are easily in the way."""
+def refuse_to_overwrite(folder: Path, names: Iterable[str]) -> None:
+    """A study's own instances.csv is easily in the way, and so is a workbook in which somebody has worked."""
     earlier = _earlier_export(folder)
-    ours = {*earlier, CHECKSUMS} if earlier else set()
-    if foreign := [name for name in names if name not in ours and (folder / name).exists()]:
+    present = (name for name in names if (folder / name).exists() and not (earlier and name == CHECKSUMS))
+    if theirs := [name for name in present if not _untouched(folder, name, earlier)]:
         raise Refusal(
-            f"{folder} has files that no export wrote, and this one would replace them. Choose another"
-            " folder.",
-            foreign[:10],
+            f"{folder} has files that no export wrote, or that were changed since, and this export would"
+            " replace them. Move them, or choose another folder.",
+            theirs[:10],
         )
 
 
@@ -26,18 +27,12 @@ def publish(draft: Path, folder: Path) -> None:
     refuse_to_overwrite(folder, names)
     earlier = _earlier_export(folder)
     for name in earlier.keys() - set(names):
-        path = folder / name
-        if (
-            path.is_file()
-            and path.resolve().is_relative_to(folder.resolve())
-            and checksum(path) == earlier[name]
-        ):
-            path.unlink()
+        if (folder / name).resolve().is_relative_to(folder.resolve()) and _untouched(folder, name, earlier):
+            (folder / name).unlink()
             for parent in Path(name).parents[:-1]:
                 with suppress(OSError):
                     (folder / parent).rmdir()
-    # The list goes first, so that after an interruption the next export knows these files as its own.
-    for name in sorted(names, key=lambda name: name != CHECKSUMS):
+    for name in names:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (draft / name).replace(folder / name)
 
@@ -45,3 +40,7 @@ def publish(draft: Path, folder: Path) -> None:
 def _earlier_export(folder: Path) -> dict[str, str]:
     listed = read_checksums(folder)
     return listed if PROVENANCE in listed else {}
+
+
+def _untouched(folder: Path, name: str, earlier: dict[str, str]) -> bool:
+    return name in earlier and (folder / name).is_file() and checksum(folder / name) == earlier[name]

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from annotation.jobs.kinds import Progress
-from annotation.labelling.measuring import measure
 from annotation.models import Study
 from exports.moment import Moment, moment_of
 from scoring.resampling import current_certainty
@@ -25,10 +24,7 @@ def current_moment(study: Study, progress: Progress) -> Iterator[Moment]:
             if _is_stale(moment.certainty.get(pool.pk)):
                 moment.certainty[pool.pk] = current_certainty(pool)
                 computed.append(moment.certainty[pool.pk])
-        moment.attributes = [
-            (attribute, quality if quality and not quality.pending else measure(attribute).quality)
-            for attribute, quality in moment.attributes
-        ]
+        moment.attributes = [(found.quality.attribute, found.quality) for found in moment.label_measures]
         yield moment
     for result in computed:
         result.store()

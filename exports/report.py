@@ -30,8 +30,16 @@ class Report:
             numbers[kind] += 1
             return f"{kind} {numbers[kind]}. ", exhibit
 
-        sections = [(section, found, list(map(numbered, found.exhibits))) for section, found in self.sections]
-        context = {"study": self.moment.study, "description": describe(self.moment), "sections": sections}
+        context = {
+            "study": self.moment.study,
+            "description": describe(self.moment),
+            "sections": [
+                (section, found, list(map(numbered, found.exhibits)))
+                for section, found in self.sections
+                if not found.empty
+            ],
+            "left_out": [(section, found) for section, found in self.sections if found.empty],
+        }
         return render_to_string("exports/report.html", context)
 
     def write(self, folder: Path) -> None:

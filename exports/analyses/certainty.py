@@ -64,20 +64,30 @@ def _forecasts(moment: Moment, choices: Choices) -> Iterator[Exhibit]:
 
 
 def _intervals(moment: Moment, choices: Choices) -> Iterator[Exhibit]:
-    groups = group_names(moment.resampled)
+    groups, method = group_names(moment.resampled), choices.method
     for name, (group,) in in_sets("intervals", groups, size=1):
         mains = {
-            result.pool.get_task_display(): main_scale(result)[choices.method]
+            result.pool.get_task_display(): main_scale(result)
             for result in moment.resampled
             if result.pool.group.name == group
         }
-        caption = f"{METHOD_NAMES[choices.method]} scores with 95% intervals, from resampling raters."
-        if max(map(len, mains.values())) > plots.MOST_INTERVALS:
-            caption += (
-                f" A panel shows at most {plots.MOST_INTERVALS} instances, evenly spaced in order of score."
-            )
-        drawing = plots.intervals(
-            {task: (main["score"], main["low"], main["high"]) for task, main in mains.items()}
+        caption = (
+            f"{METHOD_NAMES[method]} scores (dots) and their 95% intervals (bars), from resampling raters."
         )
+        if (stride := plots.interval_stride(max(map(len, mains.values())), len(mains))) > 1:
+            caption += f" So that they stay apart, as few as one instance in {stride} is drawn."
+        bounded = {
+            task: (main[method]["score"], main[method]["low"], main[method]["high"])
+            for task, main in mains.items()
+        }
+        rows = [
+            (task, moment.names[instance], *cells)
+            for task, main in mains.items()
+            for instance, *cells in zip(
+                *(column.tolist() for column in (main["instance"], main["raters"], *bounded[task])),
+                strict=True,
+            )
+        ]
+        header = ("Task", "Instance", "Raters", "Score", "Low", "High")
         title = "Scores and their intervals" + (f", group “{group}”" if len(groups) > 1 else "")
-        yield Exhibit(name, title, caption, drawing=drawing)
+        yield Exhibit(name, title, caption, header, rows, plots.intervals(bounded))

@@ -40,9 +40,11 @@ class Exhibit:
 
     @property
     def shown(self) -> list[list[Shown]]:
-        """The header, then the rows, as people read them."""
-        numeric = [not any(isinstance(row[at], str) for row in self.rows) for at in range(len(self.header))]
-        return [list(map(Shown, map(_readable, row), numeric)) for row in (self.header, *self.rows)]
+        """The header, then the rows, as people read them. A study without groups gets no column for them."""
+        first = int(self.header[0] == "Group" and all(row[0] == "all" for row in self.rows))
+        header, *rows = (row[first:] for row in (self.header, *self.rows))
+        numeric = [not any(isinstance(row[at], str) for row in rows) for at in range(len(header))]
+        return [list(map(Shown, map(_readable, row), numeric)) for row in (header, *rows)]
 
 
 @dataclass
@@ -54,6 +56,10 @@ class Findings:
     pending: bool = False
     paragraphs: list[str] = field(default_factory=list)
     references: list[str] = field(default_factory=list)
+
+    @property
+    def empty(self) -> bool:
+        return not self.exhibits and not self.paragraphs
 
 
 def _readable(cell: Cell) -> str:

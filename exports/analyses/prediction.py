@@ -58,7 +58,11 @@ def _within(measure: str, title: str, caption: str, errors: Sequence[ScoreError]
         (group, METHOD_NAMES[method], *(values.get((group, method, task)) for task in tasks))
         for group, method in dict.fromkeys(key[:2] for key in values)
     ]
-    caption += f" Two-fold cross-validation within each group, repeated ten times. {task_key(tasks)}"
+    caption += " Two-fold cross-validation within each group, repeated ten times."
+    if measure == "mae":
+        spread = max(row.mae_sd for row in errors if row.method == "dfat")
+        caption += f" DFAT's error has a standard deviation of up to {spread:.2f} between folds."
+    caption += f" The paper is Nguyen et al. (2012). {task_key(tasks)}"
     if any(row.note for row in errors):
         caption += " A dash stands where a method needs labelled attributes and has none."
     return Exhibit(f"within-{measure}", f"{title}, within groups", caption, ("Group", "Method", *tasks), rows)

@@ -10,19 +10,26 @@ from exports.analyses.exhibits import METHOD_NAMES, Choices, Exhibit, Findings, 
 from exports.charts import plots
 from exports.moment import Moment, main_scale
 from scoring.estimators.arrays import Floats, correlation
+from scoring.results import PoolResult
+
+Scores = dict[PoolResult, Floats]
 
 _EDGES = np.arange(1, 11)
 _ALL = "All tasks together"
 
 
 def analyse(moment: Moment, choices: Choices) -> Findings:
-    findings = Findings(pending=moment.scores_pending)
+    findings = Findings(
+        pending=moment.scores_pending or (choices.method != "svm" and moment.certainty_pending)
+    )
     if not moment.scored:
         findings.notes.append(
             "No scores yet. Send participants the study's link: scores follow the first ranking."
         )
         return findings
-    findings.exhibits += [*_histograms(moment), _summary(moment)]
+    scores = _scores(moment, choices.method)
+    source = _source(scores, choices.method)
+    findings.exhibits += [*_histograms(scores, source), _summary(scores, source)]
     if moment.resampled:
         findings.exhibits.append(_estimators(moment))
     if apart := sum(len(result.table) - len(main_scale(result)) for result in moment.scored):
@@ -33,11 +40,28 @@ def analyse(moment: Moment, choices: Choices) -> Findings:
     return findings
 
 
-def _histograms(moment: Moment) -> Iterator[Exhibit]:
+def _scores(moment: Moment, method: str) -> Scores:
+    """Imported scores stand under every estimator."""
+    if method == "svm":
+        return {result: main_scale(result)["score"] for result in moment.scored}
+    found: Scores = {result: main_scale(result)[method]["score"] for result in moment.resampled}
+    return found | {result: main_scale(result)["score"] for result in moment.scored if result.imported}
+
+
+def _source(scores: Scores, method: str) -> str:
+    """As in “Thurstone or imported”."""
+    names = (
+        "imported" if result.settings.get("method") == "imported" else METHOD_NAMES[method]
+        for result in scores
+    )
+    return " or ".join(sorted(set(names)))
+
+
+def _histograms(scores: Scores, source: str) -> Iterator[Exhibit]:
     by_task: dict[str, dict[str, Floats]] = defaultdict(dict)
-    for result in moment.scored:
-        by_task[result.pool.get_task_display()][result.pool.group.name] = main_scale(result)["score"]
-    for name, groups in in_sets("histograms", group_names(moment.scored)):
+    for result, values in scores.items():
+        by_task[result.pool.get_task_display()][result.pool.group.name] = values
+    for name, groups in in_sets("histograms", group_names(scores)):
         own = {
             task: {group: found[group] for group in groups if group in found}
             for task, found in by_task.items()
@@ -48,11 +72,13 @@ def _histograms(moment: Moment) -> Iterator[Exhibit]:
                 group: np.concatenate([found[group] for found in own.values() if group in found])
                 for group in groups
             }
-            yield _histogram(f"{name}-pooled", "Scores across all tasks", {_ALL: pooled})
-        yield _histogram(name, "Scores in each task" if len(own) > 1 else "Scores", own)
+            yield _histogram(f"{name}-pooled", "Scores across all tasks", source, {_ALL: pooled})
+        yield _histogram(
+            name, "Scores in each task" if len(own) > 1 else "Distribution of the scores", source, own
+        )
 
 
-def _histogram(name: str, title: str, scores: dict[str, dict[str, Floats]]) -> Exhibit:
+def _histogram(name: str, title: str, source: str, scores: dict[str, dict[str, Floats]]) -> Exhibit:
     counts = {
         task: {group: np.histogram(values.clip(1, 10), _EDGES)[0] for group, values in found.items()}
         for task, found in scores.items()
@@ -67,7 +93,7 @@ def _histogram(name: str, title: str, scores: dict[str, dict[str, Floats]]) -> E
         for start, count in enumerate(tally.tolist(), start=1)
     ]
     groups = list(dict.fromkeys(group for found in scores.values() for group in found))
-    caption = "The share of each group's scores that falls in each step of the scale, on which 10 is best."
+    caption = f"The share of {source} scores that falls in each step of the scale, on which 10 is best."
     return Exhibit(
         name,
         title,
@@ -78,17 +104,17 @@ def _histogram(name: str, title: str, scores: dict[str, dict[str, Floats]]) -> E
     )
 
 
-def _summary(moment: Moment) -> Exhibit:
+def _summary(found: Scores, source: str) -> Exhibit:
     rows = []
-    for result in moment.scored:
-        scores = main_scale(result)["score"]
+    for result, scores in found.items():
         spread = float(scores.std(ddof=1)) if len(scores) > 1 else None
         counts = (result.diagnostics[name] or None for name in ("batches", "raters"))
         where = (result.pool.group.name, result.pool.get_task_display())
         rows.append((*where, len(scores), *counts, float(scores.mean()), spread, float(np.median(scores))))
     header = ("Group", "Task", "Instances", "Batches", "Raters", "Mean", "SD", "Median")
     caption = (
-        "Each group and task is rescaled to 1 to 10 on its own, so means do not compare levels between them."
+        f"These are {source} scores. Each group and task has its own scale from 1 to 10, so means do not"
+        " compare levels between them."
     )
     return Exhibit("summary", "The scores in brief", caption, header, rows)
 

@@ -20,7 +20,7 @@ class Section(NamedTuple):
 
 
 SECTIONS = (
-    Section("scores", "Scores", scores.analyse),
+    Section("scores", "Scores", scores.analyse, ("method",)),
     Section("certainty", "Certainty", certainty.analyse, ("method", "target")),
     Section("averages", "Averages", averages.analyse),
     Section("tasks", "Tasks", tasks.analyse),

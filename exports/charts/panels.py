@@ -78,11 +78,15 @@ class Panel:
         drawing.upright_text(self.left - 38, self.top + self.height / 2, self.up.label, self.height + 20)
 
 
+def columns_for(panels: int) -> int:
+    return 2 if panels == 4 else min(panels, 3)
+
+
 def add_panels(
     drawing: Drawing, plots: Sequence[tuple[str, Axis, Axis]], aspect: float = 0.66
 ) -> list[Panel]:
     """A panel for each title and pair of axes. `aspect` is the height as a share of the width."""
-    columns = 2 if len(plots) in (2, 4) else min(len(plots), 3)
+    columns = columns_for(len(plots))
     cell = min(WIDTH / columns, _LEFT + _RIGHT + 280 / aspect)
     width = cell - _LEFT - _RIGHT
     row = _TOP + width * aspect + _BOTTOM

@@ -1,5 +1,6 @@
 """Plots of scores on 1 to 10, and of reliability."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -7,11 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exports.charts.drawing import COLOURS, HIGHLIGHT, INK, RULE, Drawing, colours_of
-from exports.charts.panels import Axis, add_panels, from_zero
+from exports.charts.panels import Axis, add_panels, columns_for, from_zero
 from scoring.estimators.arrays import Floats
 from scoring.estimators.split_half import stepped_up
 
-MOST_INTERVALS, MOST_DOTS = 60, 700
+MOST_DOTS = 700
+# As many as can be told apart across the whole figure.
+_INTERVALS_ACROSS = 186
 
 
 def score_axis(label: str = "Score", margin: float = 0.3) -> Axis:
@@ -40,22 +43,29 @@ def histograms(plots: Mapping[str, Mapping[str, Floats]], series: Sequence[str])
     return drawing
 
 
+def interval_stride(instances: int, panels: int) -> int:
+    """1 if a panel has room for every instance, 2 if for every second, and so on."""
+    return math.ceil(instances * columns_for(panels) / _INTERVALS_ACROSS)
+
+
 def intervals(plots: Mapping[str, tuple[Floats, Floats, Floats]]) -> Drawing:
     """Each plot has scores and the two ends of their intervals."""
     drawing = Drawing()
     axes = []
     for title, (scores, _, _) in plots.items():
         last = len(scores)
-        axes.append(
-            (title, Axis("Instance, best first", 1 - last / 25, last * 1.03, (1, last)), score_axis())
-        )
-    for panel, (scores, low, high) in zip(add_panels(drawing, axes), plots.values(), strict=True):
-        places = evenly(len(scores), MOST_INTERVALS)
+        ticks = (1, *(tick for tick in from_zero("", last, least_step=2).ticks if 1 < tick <= last))
+        across = Axis("Instance, best first", 0.5 - last / 80, 0.5 + last * 81 / 80, ticks)
+        axes.append((title, across, score_axis()))
+    panels = add_panels(drawing, axes, aspect=0.42 if len(plots) == 1 else 0.66)
+    for panel, (scores, low, high) in zip(panels, plots.values(), strict=True):
+        places = np.arange(0, len(scores), interval_stride(len(scores), len(plots)))
+        pitch = min(panel.width / len(places), 6)
         shown = np.argsort(-scores, kind="stable")[places]
         ends = zip(panel.points(places + 1, low[shown]), panel.points(places + 1, high[shown]), strict=True)
         lines = "".join(f"M{x} {bottom}V{top}" for (x, bottom), (_, top) in ends)
-        drawing.add("path", d=lines, stroke=COLOURS[0], stroke_opacity=0.5, stroke_width=panel.width / 130)
-        panel.dots(places + 1, scores[shown], INK, 1 + panel.width / 400)
+        drawing.add("path", d=lines, stroke=COLOURS[0], stroke_opacity=0.5, stroke_width=pitch * 0.55)
+        panel.dots(places + 1, scores[shown], INK, pitch * 0.36)
     return drawing
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 from pyarrow.parquet import ParquetWriter
 
-from exports.columns import Row, Table
+from exports.columns import Table
 from exports.formats.tidy import Append
 
 _TYPES = {
@@ -28,8 +28,4 @@ def parquet_file(folder: Path, table: Table) -> Iterator[Append]:
     path = folder / "parquet" / f"{table.name}.parquet"
     path.parent.mkdir(exist_ok=True)
     with ParquetWriter(path, schema) as writer:
-
-        def append(rows: list[Row]) -> None:
-            writer.write_batch(pa.record_batch(list(zip(*rows, strict=True)), schema=schema))
-
-        yield append
+        yield lambda chunk: writer.write_batch(pa.record_batch(chunk, schema=schema))

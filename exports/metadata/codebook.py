@@ -9,7 +9,8 @@ from exports.moment import Moment
 
 OTHER_FILES = {
     "codebook.csv": "The tables below, as a table.",
-    "dataset.xlsx": "All tables and the codebook, a sheet each. Open this one in Excel or SPSS.",
+    "dataset.xlsx": "All tables and the codebook, a sheet each. Open this one in Excel.",
+    "spss.sps": "SPSS syntax that opens the CSV files with their types and variable labels.",
     "parquet": "The same tables, with their types.",
     "preflib": "The included raters' rankings in PrefLib's format, a file for each group and task.",
     "media": (

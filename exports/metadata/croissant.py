@@ -79,12 +79,13 @@ def croissant(moment: Moment, tables: Sequence[Table], sums: dict[str, str]) -> 
 
 
 def _field(table: Table, column: Column, path: str) -> dict[str, Any]:
-    field = {
+    # Not as `references`: loaders join on those, which fails where they take a CSV file's ids for numbers.
+    listed = f" Listed in {column.refers_to}." if column.refers_to else ""
+    return {
         "@type": "cr:Field",
         "@id": f"{table.name}/{column.name}",
         "name": column.name,
-        "description": column.meaning,
+        "description": column.meaning + listed,
         "dataType": _TYPES[column.kind],
         "source": {"fileObject": {"@id": path}, "extract": {"column": column.name}},
     }
-    return field | ({"references": {"field": {"@id": column.refers_to}}} if column.refers_to else {})

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from annotation.labelling.estimators.majority import CANT_TELL
-from annotation.labelling.measuring import measure
 from annotation.labelling.results import labels_of
 from exports.columns import EXCLUDED, INSTANCE, RATER, Column, Row, Table
 from exports.moment import Moment
@@ -48,8 +47,8 @@ def consensus(moment: Moment) -> Table:
 
 
 def _consensus(moment: Moment) -> Iterator[Row]:
-    for attribute, _ in moment.attributes:
-        found = measure(attribute)
+    for found in moment.label_measures:
+        attribute = found.quality.attribute
         names = [value.name for value in found.values]
         places = {value.pk: place for place, value in enumerate(found.values)}
         items = attribute.items.order_by("pk").values_list("instance", "value", "state")

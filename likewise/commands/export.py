@@ -32,7 +32,7 @@ def command(slug: str, folder: Path, **chosen: bool) -> None:
     as PrefLib, a codebook, Croissant metadata and checksums. The options add to that.
 
     The results are brought up to date first, so no server or worker has to be running. An earlier export
-    in DIR is replaced; other files never are.
+    in DIR is replaced; other files, and those that you have edited, never are.
     """
     study = get_study(slug)
     extras = [name for name in EXTRAS if chosen[name]]

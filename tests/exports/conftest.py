@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -9,13 +10,14 @@ from django.db import transaction
 from django.test import override_settings
 
 from annotation import batches, excluding, joining, questions, studies
-from annotation.labelling import planning, schema
+from annotation.labelling import measuring, planning, schema
 from annotation.labelling.simulation import Annotators, simulate_annotators
 from annotation.models import Instance, Rater
 from exports.dataset import export_study
 from exports.extras import EXTRAS
 from exports.moment import moment_of
 from exports.report import Report
+from modeling import evaluating
 from tests.factories import make_study
 from tests.feature_factories import give_features
 
@@ -77,7 +79,7 @@ def build():
         study, {"name": "smile", "modality": "face", "question": "Smiling?", "values": ["no", "=是"]}
     )
     smiles = {name: "=是" if NAMES.index(name) >= 10 else "no" for name in NAMES}
-    crowd = Annotators(count=5, accuracy=1, cant_tell=0.1, seed=1)
+    crowd = Annotators(count=5, accuracy=0.9, cant_tell=0.1, seed=1)
     simulate_annotators(planning.create_job(study), lambda name, _: smiles[name], crowd)
     vectors = {}
     for modality in ("face", "voice"):
@@ -92,10 +94,12 @@ def build():
 def rich(django_db_setup, django_db_blocker, tmp_path_factory):
     """`folder` is the export and `findings` the analyses by name. The database is left empty."""
     media = override_settings(MEDIA_ROOT=tmp_path_factory.mktemp("media"))
-    with django_db_blocker.unblock(), media, transaction.atomic():
+    one_repeat = patch.object(evaluating, "REPEATS", 1)
+    with django_db_blocker.unblock(), media, one_repeat, transaction.atomic():
         study, known = build()
         known.folder = tmp_path_factory.mktemp("export")
         export_study(study, known.folder, list(EXTRAS))
+        measuring.measure_study(study)
         with moment_of(study) as moment:
             known.findings = {section.name: found for section, found in Report.of(moment).sections}
         transaction.set_rollback(True)

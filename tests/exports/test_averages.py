@@ -64,7 +64,7 @@ def pictured(db, tmp_path):
     study = make_study(21)
     face = draw_portrait(invent_people(1)[0])
     for number, stimulus in enumerate(Stimulus.objects.order_by("instance")[:20]):
-        ImageDraw.Draw(face).rectangle((0, face.height - 70, *face.size), "red" if number < 10 else "blue")
+        ImageDraw.Draw(face).rectangle((0, face.height * 0.7, *face.size), "red" if number < 10 else "blue")
         face.save(data := io.BytesIO(), "JPEG")
         stimulus.file = default_storage.save(f"{study.pk}/{number}.jpg", data)
         stimulus.save()

@@ -2,9 +2,11 @@
 
 import csv
 import io
+import re
 import threading
 
 import mlcroissant
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from django.db import connection
@@ -12,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
-from annotation import erasing
+from annotation import erasing, excluding
 from annotation.errors import Refusal
 from annotation.intake.rankings import import_rankings
 from annotation.staff.models import AuditEntry
@@ -20,6 +22,7 @@ from exports import extras
 from exports.dataset import export_study
 from exports.formats import workbook
 from exports.spreadsheet import write_csv
+from likewise.commands import score
 from likewise.commands.export import command
 from scoring.importing import import_scores
 from scoring.rescoring import rescore_study
@@ -140,6 +143,35 @@ def test_a_file_that_no_export_wrote_is_never_replaced(tmp_path, name):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, "mine")]
 
 
+def test_a_workbook_that_was_edited_is_not_replaced(tmp_path):
+    export_study(study := make_study(2), tmp_path)
+    (tmp_path / "dataset.xlsx").write_text("a week's work")
+    with pytest.raises(Refusal, match=r"dataset\.xlsx"):
+        export_study(study, tmp_path)
+    assert (tmp_path / "dataset.xlsx").read_text() == "a week's work"
+
+
+@pytest.mark.parametrize("tau", [None, 0.3])
+def test_the_readmes_command_gives_the_scores_again_after_erasures_and_exclusions(tmp_path, monkeypatch, tau):
+    study, rng = make_study(14, batch_size=4, raters_per_instance=6, tau=tau), np.random.default_rng(0)
+    for old, new in enumerate(["007", "07", "=1+1", "-3", "'@x"]):
+        study.instances.filter(name=str(old)).update(name=new)
+    raters = [make_rater(study) for _ in range(6)]
+    for rater in raters:
+        rank(rater, key=lambda instance: instance.pk + rng.normal(0, 3))
+    rescore_study(study)
+    excluding.set_excluded(raters[0], True, "careless")
+    erasing.erase_rater(raters[1])
+    for name in ("5", "6", "7", "8", "9"):
+        erasing.erase_instance(study.instances.get(name=name))
+    export_study(study, tmp_path, ())
+    monkeypatch.chdir(tmp_path)
+    arguments = re.search(r"`likewise score (.*?)`", (tmp_path / "README.md").read_text("utf-8"))[1].split()
+    _, *again = csv.reader(io.StringIO(CliRunner().invoke(score.command, arguments).stdout))
+    assert len(again) == 9
+    assert again == [list(row.values())[:9] for row in rows(tmp_path, "scores")]
+
+
 def test_a_failed_export_leaves_the_last_one_whole(tmp_path, settings):
     study = make_study(2)
     export_study(study, tmp_path, ())
@@ -173,5 +205,6 @@ def test_any_text_stays_one_cell_and_starts_no_formula(text):
     write_csv(stream, ["text", "number"], [(text, -1.5)])
     stream.seek(0)
     _, (cell, number) = csv.reader(stream)
-    assert (cell in (text, f"'{text}"), number) == (True, "-1.5")
+    lines = io.StringIO(text, newline=None).read()
+    assert (cell in (lines, f"'{lines}"), number) == (True, "-1.5")
     assert not cell.lstrip().startswith(tuple("=+-@")) or cell[1:].isdigit()

@@ -37,9 +37,10 @@ def scoring(moment: Moment) -> Iterator[str]:
         batches = sum(result.diagnostics["batches"] for result in fitted)
         raters = np.concatenate([result.table["raters"] for result in fitted])
         typical = f" (median {np.median(raters):g})" if raters.min() < raters.max() else ""
+        in_each = " in each group and task" if len(fitted) > 1 else ""
         yield (
             f"The analysis rests on {counted(batches, 'ranking')}, with"
-            f" {_span((raters.min(), raters.max()), ',')} raters for each instance in each task{typical}."
+            f" {_span((raters.min(), raters.max()), ',')} raters for each instance{in_each}{typical}."
         )
         chosen = (
             "set by a fixed rule from the data" if fitted[0].settings["default"] else "set by the researchers"
@@ -69,7 +70,7 @@ def certainty(moment: Moment) -> Iterator[str]:
     if not resampled:
         return
     resamples = _span((result.diagnostics["resamples"] for result in resampled), ",")
-    yield f"95% intervals came from {resamples} bootstrap resamples of raters."
+    yield f"Each score's 95% interval was estimated from {resamples} bootstrap resamples of raters."
     spans = [
         _span((result.reliability() or 0 for result in resampled if result.pool.group.name == group), ".2f")
         + (f" in group “{group}”" if len(group_names(moment.scored)) > 1 else "")
@@ -92,11 +93,11 @@ def labels(moment: Moment) -> Iterator[str]:
     attributes = [attribute for attribute, _ in measured]
     own_labels = Label.objects.filter(rater=OuterRef("pk"), state=Label.State.ANSWERED)
     annotators = moment.study.raters.filter(Exists(own_labels), excluded=False)
-    sources = dict(annotators.values_list("source").annotate(Count("*")))
+    sources = dict(annotators.values_list("source").annotate(Count("pk")))
     who = listed([counted(count, _ANNOTATORS[source]) for source, count in sorted(sources.items())])
     given = counted(sum(quality.labels for _, quality in measured), "label")
     yield f"For {counted(len(attributes), 'attribute')}, {who or 'annotators'} gave {given}."
-    states = dict(Item.objects.filter(attribute__in=attributes).values_list("state").annotate(Count("*")))
+    states = dict(Item.objects.filter(attribute__in=attributes).values_list("state").annotate(Count("pk")))
     outcomes = listed(
         [
             f"{states[state]:,} {'was' if states[state] == 1 else 'were'} {outcome}"

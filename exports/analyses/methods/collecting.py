@@ -17,7 +17,7 @@ _SOURCES = {"participant": "participant", "simulated": "simulated rater", "impor
 
 def stimuli(moment: Moment) -> Iterator[str]:
     study = moment.study
-    files = dict(Stimulus.objects.filter(instance__study=study).values_list("modality").annotate(Count("*")))
+    files = dict(Stimulus.objects.filter(instance__study=study).values_list("modality").annotate(Count("pk")))
     kinds = listed([counted(files[modality], name) for modality, name in _FILES.items() if modality in files])
     yield (
         f"The study ran in Likewise {version('likewise')} on {counted(study.instances.count(), 'instance')},"
@@ -37,7 +37,7 @@ def stimuli(moment: Moment) -> Iterator[str]:
 def raters(moment: Moment) -> Iterator[str]:
     study = moment.study
     rankers = study.raters.filter(activity=Link.Activity.RANK, batches_done__gt=0)
-    sources = dict(rankers.values_list("source").annotate(Count("*")))
+    sources = dict(rankers.values_list("source").annotate(Count("pk")))
     if not sources:
         return
     who = listed([counted(sources[source], name) for source, name in _SOURCES.items() if source in sources])
@@ -50,7 +50,7 @@ def raters(moment: Moment) -> Iterator[str]:
         f"Rankings came from {who}, of whom {totals['left_out'] or 'none'}"
         f" {'was' if totals['left_out'] < 2 else 'were'} excluded."
     )
-    groups = rankers.filter(excluded=False).values_list("group__name").annotate(Count("*")).order_by("group")
+    groups = rankers.filter(excluded=False).values_list("group__name").annotate(Count("pk")).order_by("group")
     if len(groups) > 1:
         yield (
             "The included raters were in the groups"

@@ -9,6 +9,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from PIL import Image
 from playwright.sync_api import expect
 
 from annotation.jobs.inline import run_pending
@@ -130,6 +131,11 @@ def test_a_researcher_clicks_through_to_a_figure_and_an_export(live_server, page
     with page.expect_download() as download:
         page.get_by_role("link", name="Download as SVG").first.click()
     assert ElementTree.parse(download.value.path()).getroot()[0].text == "What more batches would bring"
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download as PNG").first.click()
+    picture = Image.open(download.value.path())
+    assert (picture.format, picture.width) == ("PNG", 2880)
+    assert (0, 114, 178) in {colour for _, colour in picture.convert("RGB").getcolors(2**24)}
     assert complaints == []
     assert Axe().run(page).response["violations"] == []
 
