@@ -74,6 +74,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
 ]
 
+CSRF_FAILURE_VIEW = "frontend.participant.errors.expired_form"
 ROOT_URLCONF = "likewise.urls"
 WSGI_APPLICATION = "likewise.wsgi.application"
 

@@ -17,3 +17,8 @@ urlpatterns = [
     path("", include("frontend.results.urls")),
     path("", include("frontend.curation.urls")),
 ]
+
+handler400 = "frontend.participant.errors.bad_request"
+handler403 = "frontend.participant.errors.forbidden"
+handler404 = "frontend.participant.errors.not_found"
+handler500 = "frontend.participant.errors.server_error"
