@@ -18,7 +18,7 @@ lint: .venv/installed-dev
 	data=$$(mktemp -d) && trap 'rm -r "$$data"' EXIT && \
 		LIKEWISE_DATA=$$data $(BIN)/python manage.py makemigrations --check --dry-run
 
-bench: .venv/installed-dev .venv/potato/installed
+bench: .venv/installed-dev .venv/potato/installed .venv/crowd-kit/installed
 	$(BIN)/python -m benchmarks $(ARGS)
 
 check-install: .venv/installed-dev
@@ -43,8 +43,10 @@ $(BIN)/pip:
 	$(BIN)/pip install --editable '.[dev]'
 	touch $@
 
-# The peer that the rater's cycle is measured against, apart so that it keeps its own dependencies.
-.venv/potato/installed: | $(BIN)/pip
-	$(PYTHON) -m venv .venv/potato
-	.venv/potato/bin/pip install potato-annotation==2.12.1
+# The peers that benchmarks measure against, each apart so that it keeps its own dependencies.
+.venv/potato/installed: PEER = potato-annotation==2.12.1
+.venv/crowd-kit/installed: PEER = crowd-kit==1.4.2
+.venv/potato/installed .venv/crowd-kit/installed: | $(BIN)/pip
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install $(PEER)
 	touch $@

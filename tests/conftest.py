@@ -1,8 +1,9 @@
 import os
-from pathlib import Path
 
 import pytest
 from hypothesis import settings as hypothesis_settings
+
+from tests.harness.london import shared_data_folder
 
 pytest_plugins = ["tests.services"]
 
@@ -18,11 +19,9 @@ hypothesis_settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def shared_data():
     """The folder of real faces, voices, outfits and crowd labels."""
-    default = Path(__file__).parents[2] / "shared" / "data"
-    folder = Path(os.environ.get("LIKEWISE_TEST_DATA", default)).resolve()
+    folder = shared_data_folder()
     if not folder.is_dir():
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop(f"No test data at {folder}; set LIKEWISE_TEST_DATA.")
+        pytest.skip(f"No test data at {folder}; set LIKEWISE_TEST_DATA.")
     return folder
 
 

@@ -41,8 +41,20 @@ def _servers_stay_in_this_process():
 
 
 def missing(reason):
-    """Skip the test, except in CI, where everything must be installed."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    """Skip the test for want of a program, a package or data."""
+    pytest.skip(reason)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI everything must be installed, so a test or a module that skips has failed."""
+    report = yield
+    if os.environ.get("CI") and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"Nothing may be skipped in CI. {report.longrepr[2]}"
+    return report
+
+
+pytest_make_collect_report = pytest_runtest_makereport
 
 
 @pytest.fixture(scope="session")
