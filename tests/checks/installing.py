@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.harness.client import Client
+from tests.harness.console import first_administrator
 from tests.harness.london import London, shared_data_folder
 from tests.harness.site import Site
 from tests.harness.studies import assert_whole
@@ -14,19 +14,18 @@ from tests.harness.studies import assert_whole
 ROOT = Path(__file__).parents[2]
 
 
-def check_pages(site):
-    """Templates, translations and static files are the parts that a wheel can leave behind."""
-    ((code,),) = site.query("SELECT code FROM annotation_link")
-    welcome = re.search(r"/console/welcome/\S+", site.log.read_text())[0]
-    with Client(site.port) as client:
-        for path in (f"/join/{code}/", welcome):
-            page = client.request("GET", path)
-            assets = re.findall(r'"(/static/[^"]+)"', page.body.decode())
-            assert page.status == 200 and assets, path
-            for asset in assets:
-                assert client.request("GET", asset).status == 200, asset
-        chinese = client.request("GET", f"/join/{code}/", headers={"Accept-Language": "zh-CN"})
+def check_demo(site):
+    """It uses every app, so it finds a template or a dependency that the package has left behind."""
+    site.serve(command="demo")
+    join_page = re.search(r"Rank as a participant: http://[^/]+(\S+)", site.log.read_text())[1]
+    site.wait_for_rows("SELECT id FROM modeling_evaluation WHERE finished_at IS NOT NULL")
+    with first_administrator(site) as console:
+        console.open_everything("demo", join_page)
+        chinese = console.request("GET", join_page, headers={"Accept-Language": "zh-CN"})
         assert re.search("[一-鿿]{5}", chinese.body.decode()), "The translations are missing."
+    assert "report.html" in site.run("export", "demo", "export", "--report").stdout
+    assert "Traceback" not in site.log.read_text(), site.log.read_text()
+    print("Its demo has scores, labels, models and a report, and every page opens.", flush=True)
 
 
 def main(scratch):
@@ -42,10 +41,12 @@ def main(scratch):
         with Site(scratch / name, [scratch / "venv/bin/likewise"]) as site:
             raters, export = london.run_study(site.serve(), seed=0)
             assert_whole(export, raters, quota=15)
-            check_pages(site)
         correlation = london.correlation(export)
         print(f"Installed from {name}: the scores correlate {correlation:.3f} with the truth.", flush=True)
         assert correlation > 0.82
+        if name == "wheel":
+            with Site(scratch / "demo", site.program) as demo:
+                check_demo(demo)
         subprocess.run([*pip, "uninstall", "--yes", "likewise"], check=True)
 
 
