@@ -46,6 +46,11 @@ def seed_studies(site, sizes, modalities=("face",)):
 
 
 def import_rankings(site, slug, names, tasks, raters):
+    write_rankings(site.folder / "rankings.csv", names, tasks, raters)
+    site.run("import", "rankings", slug, "rankings.csv")
+
+
+def write_rankings(file, names, tasks, raters):
     """Simulated raters who each rank every instance once in each task, with noise as large as the signal."""
     random = np.random.default_rng(0)
     merits = random.normal(size=len(names))
@@ -55,5 +60,4 @@ def import_rankings(site, slug, names, tasks, raters):
         for number, batch in enumerate(np.array_split(random.permutation(len(names)), len(names) // 10)):
             order = enumerate(batch[np.argsort(-opinions[batch])], start=1)
             lines += [f"{task}-{rater}-{number},{rater},{task},{names[item]},{rank}" for rank, item in order]
-    (site.folder / "rankings.csv").write_text("\n".join(lines))
-    site.run("import", "rankings", slug, "rankings.csv")
+    file.write_text("\n".join(lines))

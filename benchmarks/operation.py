@@ -33,8 +33,8 @@ def measure(deployment, size):
     figures = {}
     with installation(deployment) as site, installation(deployment) as empty:
         started = perf_counter()
-        site.server = site.start("serve", "--port", site.port)
-        wait_for(lambda: site.health()["ready"], "the web server")
+        site.port = site.listen("serve", "--port", 0)
+        (server,) = site.started
         figures["First `serve` until `/healthz` answers, s"] = perf_counter() - started
         site.wait_until_ready()
         figures["… until the workers are heard, s"] = perf_counter() - started
@@ -52,7 +52,7 @@ def measure(deployment, size):
         figures["From a ranking to its scores, median, s"] = median(delays)
         figures["… longest of 8, s"] = max(delays)
         figures["`backup`, without media, s"] = timed(site.run, "backup", site.folder / "backup.zip")
-        figures["Stopping, s"] = timed(lambda: (site.server.terminate(), site.server.wait()))
+        figures["Stopping, s"] = timed(lambda: (server.terminate(), server.wait()))
         figures["`restore`, s"] = timed(empty.run, "restore", site.folder / "backup.zip")
     return figures
 

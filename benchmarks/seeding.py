@@ -11,4 +11,5 @@ if __name__ == "__main__":
     from tests.factories import make_study
 
     for size in sys.argv[2:]:
-        print(join_link(make_study(int(size), sys.argv[1].split(","), slug=uuid4().hex)).code)
+        study = make_study(int(size), sys.argv[1].split(","), slug=uuid4().hex, level_loudness=False)
+        print(join_link(study).code)

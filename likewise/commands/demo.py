@@ -23,7 +23,7 @@ def command(host: str, port: int) -> None:
     links["Rank as a participant"] = studies.join_link(study)
 
     def announce() -> None:
-        opening.announce()
+        opening.announce(address)
         for purpose, link in links.items():
             click.echo(f"{purpose}: {site.absolute_url(link.path)}")
 

@@ -1,3 +1,5 @@
+from functools import partial
+
 import click
 
 from likewise.serving import embedded, opening, options
@@ -12,4 +14,5 @@ def command(host: str, port: int, processes: int) -> None:
 
     Uses PostgreSQL if DATABASE_URL is set, and Redis if REDIS_URL is; otherwise needs no other server.
     """
-    embedded.run(opening.take_address(host, port), opening.announce, processes)
+    address = opening.take_address(host, port)
+    embedded.run(address, partial(opening.announce, address), processes)

@@ -11,6 +11,6 @@ from likewise.serving import opening, options, web
 def command(host: str, port: int, processes: int) -> None:
     """Run only the web server. Results also need a scheduler and a worker for each queue."""
     address = opening.take_address(host, port)
-    opening.announce()
+    opening.announce(address)
     connections.close_all()
     web.run(str(address.ip), address.port, processes)

@@ -23,6 +23,6 @@ def take_address(host: str, port: int) -> Address:
     return address
 
 
-def announce() -> None:
-    click.echo(f"Likewise is at {site.absolute_url('/')} with its data in {settings.DATA_DIR}")
+def announce(address: Address) -> None:
+    click.echo(f"Likewise is listening at {address.url}/ with its data in {settings.DATA_DIR}")
     click.echo(how_to_sign_in())

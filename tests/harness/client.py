@@ -27,7 +27,8 @@ class Client:
         self.connection.close()
 
     def request(self, method, path, payload=None, headers=None):
-        body = None if payload is None else json.dumps(payload).encode()
+        """The payload is sent as JSON, unless it is bytes."""
+        body = payload if payload is None or isinstance(payload, bytes) else json.dumps(payload).encode()
         kind = {"Content-Type": "application/json"} if body else {}
         self._drop_if_closed()
         try:

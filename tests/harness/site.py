@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import signal
 import sqlite3
 import subprocess
@@ -14,7 +15,6 @@ import psutil
 import psycopg2
 
 from tests.harness.client import Client
-from tests.harness.servers import free_port
 from tests.harness.waiting import wait_for
 
 OWN_VARIABLES = ("LIKEWISE_", "DATABASE_URL", "REDIS_URL", "DJANGO_", "PYTHONPATH", "PYTHONDONTWRITEBYTECODE")
@@ -35,8 +35,9 @@ class Site:
         self.folder = folder
         self.log = folder / "log.txt"
         self.program = program
-        self.port = free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.log.touch()
+        # Chosen by the first server, and kept so that raters find the next.
+        self.port = 0
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(OWN_VARIABLES)}
         self.environment = {**inherited, "LIKEWISE_DATA": str(folder / "data"), **variables}
         self.data = Path(self.environment["LIKEWISE_DATA"])
@@ -48,6 +49,10 @@ class Site:
 
     def __exit__(self, *error):
         self.kill()
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
 
     def run(self, *arguments, check=True):
         """Run a command to its end."""
@@ -70,8 +75,22 @@ class Site:
         self.started.append(process)
         return process
 
-    def serve(self, *options):
-        self.server = self.start("serve", "--port", self.port, *options)
+    def listen(self, *arguments):
+        """Start a command that serves. Returns the port that it prints, once that answers."""
+        earlier = len(self.log.read_text())
+        process = self.start(*arguments)
+
+        def answering_port():
+            printed = self.log.read_text()[earlier:]
+            assert process.poll() is None, printed
+            found = re.search(r"listening at http://127\.0\.0\.1:(\d+)/", printed)
+            return found and self.health(int(found[1]))["ready"] and int(found[1])
+
+        return wait_for(answering_port, "the web server", seconds=300)
+
+    def serve(self, *options, command="serve"):
+        self.port = self.listen(command, "--port", self.port, *options)
+        self.server = self.started[-1]
         self.wait_until_ready()
         return self
 
@@ -147,3 +166,13 @@ class Site:
     def wait_until_scored(self):
         """Until the workers have stored current scores for everything that has been ranked."""
         wait_for(lambda: not self.query(UNSCORED_POOLS), "the workers to catch up")
+
+    def wait_for_rows(self, sql, seconds=900):
+        """Until the workers have stored what this query looks for."""
+
+        def found():
+            failed = self.query("SELECT kind, error FROM jobs_job WHERE state = 'failed'")
+            assert not failed, failed
+            return self.query(sql)
+
+        return wait_for(found, sql, seconds)

@@ -21,7 +21,8 @@ def write_plain_study(folder, slug, size, **settings):
     faces = folder / slug / "face"
     faces.mkdir(parents=True)
     for number in range(size):
-        Image.new("RGB", (64, 64), (number % 16 * 16, number // 16 * 16, 128)).save(faces / f"{number}.png")
+        colour = (number % 32 * 8, number // 32 % 32 * 8, number // 1024 * 8)
+        Image.new("RGB", (64, 64), colour).save(faces / f"{number}.png")
     return write_study_file(folder, slug, faces.parent, **settings)
 
 

@@ -8,17 +8,15 @@ import yaml
 
 from tests.harness.client import Client
 from tests.harness.raters import Rater, all_at_once
-from tests.harness.servers import free_port
 from tests.harness.site import Site
 from tests.harness.studies import assert_scored_as_by_a_fresh_fit, assert_whole, write_plain_study
-from tests.harness.waiting import wait_for
 
 ROOT = Path(__file__).parents[2]
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 
 
 def here(command, port):
-    """A container's command, kept to loopback and a free port."""
+    """A container's command, kept to loopback and to this port."""
     return [word.replace("0.0.0.0", "127.0.0.1").replace("8000", str(port)) for word in command]
 
 
@@ -33,8 +31,7 @@ def test_a_live_study_moves_to_postgresql_and_is_finished_by_two_web_servers_and
 ):
     with Site(tmp_path / "laptop") as laptop:
         code = laptop.create(write_plain_study(laptop.folder, "moving", 40, raters_per_instance=6))
-        laptop.start("web", "--port", laptop.port)
-        wait_for(lambda: laptop.health()["ready"], "the web server")
+        laptop.port = laptop.listen("web", "--port", 0)
         raters = [Rater(laptop.port, code) for _ in range(8)]
         for rater in raters:
             rater.ask()
@@ -46,13 +43,15 @@ def test_a_live_study_moves_to_postgresql_and_is_finished_by_two_web_servers_and
     with Site(tmp_path / "server", DATABASE_URL=postgres.new_database(), REDIS_URL=redis_server.url) as site:
         assert site.run("restore", tmp_path / "backup.zip").stdout == "moving\n"
         assert not is_healthy(site, "scoring-worker")
-        ports = (site.port, free_port())
-        for service in ("scheduler", "scoring-worker", "scoring-worker", "slow-worker", "web"):
-            site.start(*here(SERVICES[service]["command"], site.port)[1:])
-        site.start("web", "--port", ports[1])
+        for service in ("scheduler", "scoring-worker", "scoring-worker", "slow-worker"):
+            site.start(*SERVICES[service]["command"][1:])
+        site.port = site.listen(*here(SERVICES["web"]["command"], 0)[1:])
+        ports = (site.port, site.listen("web", "--port", 0))
         for port in ports:
             site.wait_until_ready(port)
-        assert all(is_healthy(site, service) for service in ("web", "scheduler", "scoring-worker"))
+        assert all(
+            is_healthy(site, service) for service in ("web", "scheduler", "scoring-worker", "slow-worker")
+        )
 
         for number, rater in enumerate(raters):
             rater.client.connection.close()
