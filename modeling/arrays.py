@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]
+# The same number for all rows of one person.
+People = NDArray[np.int64]
 # Features or attributes by modality, or scores by task.
 Named = Mapping[str, Array]
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotation.tasks import TASKS
-from modeling.arrays import Array, Mask, Named, present
+from modeling.arrays import Array, Mask, Named, People, present
 
 # With fewer people than this, a half of them is too little to tune on.
 LEAST_PEOPLE = 10
@@ -27,7 +27,7 @@ class Attribute:
 class Dataset:
     instance_ids: NDArray[np.int64]
     # The same number for all instances of a person, in every group of the study.
-    people: NDArray[np.int64]
+    people: People
     # By modality: raw features, and how many principal components to keep.
     features: dict[str, NDArray[np.float32]]
     components: dict[str, int]
@@ -46,7 +46,7 @@ class Dataset:
         return self.having(TASKS[task]) & present(self.scores[task])
 
     def labelled(self, attribute: Attribute) -> Mask:
-        return self.having([attribute.modality]) & (self.labels[attribute.name] != UNKNOWN)
+        return self.having([attribute.modality]) & np.not_equal(self.labels[attribute.name], UNKNOWN)
 
     def count_people(self, rows: Mask) -> int:
         return len(np.unique(self.people[rows]))

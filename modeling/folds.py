@@ -3,12 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from modeling.arrays import Mask
+from modeling.arrays import Mask, People
 
 
-def deal_folds(
-    people: NDArray[np.intp], scored: Mask, folds: int, rng: np.random.Generator
-) -> NDArray[np.intp]:
+def deal_folds(people: People, scored: Mask, folds: int, rng: np.random.Generator) -> NDArray[np.intp]:
     """Each row's fold. People with scores are dealt first, so that a few of them still spread evenly."""
     names, person = np.unique(people, return_inverse=True)
     has_scores = np.bincount(person, scored, len(names)) > 0

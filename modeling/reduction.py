@@ -27,7 +27,7 @@ class Reduction:
         standardised *= self.scale
         return np.asarray((standardised @ self.standardised.T) @ self.mixtures)
 
-    def on_raw_features(self, weights: Array) -> Raw:
+    def on_raw_features(self, weights: NDArray[np.floating]) -> Raw:
         """Weights on the components as weights on `features - mean`."""
         on_rows = (self.mixtures @ weights).astype(np.float32)
         return np.asarray(self.scale[:, None] * (self.standardised.T @ on_rows), np.float32)

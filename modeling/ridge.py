@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from modeling.arrays import Array
+from modeling.arrays import Array, People
 from modeling.axes import principal_axes
 
 # For features whose total variance is about 1.
@@ -25,7 +25,7 @@ class Ridge:
 class RidgePath:
     """All ridge fits on one matrix of features. `people` numbers the rows; a person is left out whole."""
 
-    def __init__(self, features: Array, people: NDArray[np.intp] | None = None) -> None:
+    def __init__(self, features: Array, people: People | None = None) -> None:
         self.mean = features.mean(axis=0)
         self.centred = features - self.mean
         self.vectors, self.energies = principal_axes(self.centred)
@@ -64,11 +64,11 @@ def best_penalty(errors: Array) -> float:
     return float(PENALTIES[::-1][errors[::-1].argmin()])
 
 
-def fit_ridge(features: Array, targets: Array, people: NDArray[np.intp] | None = None) -> Ridge:
+def fit_ridge(features: Array, targets: Array, people: People | None = None) -> Ridge:
     return RidgePath(features, people).fit(targets)
 
 
-def _rows_by_size(people: NDArray[np.intp]) -> list[NDArray[np.intp]]:
+def _rows_by_size(people: People) -> list[NDArray[np.intp]]:
     """For each number of rows that a person has, a matrix with the rows of one such person in each line."""
     order = np.argsort(people, kind="stable")
     _, starts, sizes = np.unique(people[order], return_index=True, return_counts=True)

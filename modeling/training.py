@@ -70,8 +70,8 @@ def _store(group: Group, revision: str, loaded: Loaded, fit: Fit) -> None:
         importance=fit.importance,
     )
     columns = {"instance": loaded.dataset.instance_ids, **fit.held_out_scores}
-    table = io.BytesIO()
-    np.save(table, np.rec.fromarrays(list(columns.values()), names=list(columns)), allow_pickle=False)
+    table, layout = io.BytesIO(), [(name, values.dtype) for name, values in columns.items()]
+    np.save(table, np.rec.fromarrays(list(columns.values()), layout), allow_pickle=False)
     ModelArrays.objects.create(
         version=version, network=fit.network.to_bytes(), held_out_scores=table.getvalue()
     )

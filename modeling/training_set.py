@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from annotation.tasks import TASKS
-from modeling.arrays import Array, Mask, Named, present, take
+from modeling.arrays import Array, Mask, Named, People, present, take
 from modeling.dataset import Dataset
 from modeling.dfat.estimator import DFAT
 from modeling.dfat.network import Network
@@ -46,7 +46,7 @@ class TrainingSet:
             reduced[name] = _spread(values, own[rows])
         return reduced
 
-    def examples(self, task: str, inputs: Named | None = None) -> tuple[Array, Array, Array]:
+    def examples(self, task: str, inputs: Named | None = None) -> tuple[Array, Array, People]:
         """The inputs, scores and people of the instances scored in a task."""
         rows = present(self.scores[task])
         return side_by_side(inputs or self.features, task)[rows], self.scores[task][rows], self.people[rows]

@@ -20,7 +20,7 @@ class DFAT(BaseEstimator):  # type: ignore[misc]
     ----------
     lambda1, lambda2
         The weights in equation 2 of the scores' errors and of the penalty. None tunes them on the
-        training data, for features scaled to a total variance of about 1.
+        training data. Tuning `lambda2` first scales each modality to a total variance of about 1.
     latent
         Whether each modality gets unlabelled attributes too, one for each task that shows it.
     solver
@@ -90,6 +90,8 @@ class DFAT(BaseEstimator):  # type: ignore[misc]
         person = np.arange(rows) if people is None else np.unique(people, return_inverse=True)[1]
         if person.shape != (rows,):
             raise ValueError(f"people must have one value for each of the {rows} instances.")
+        units = {name: 1.0 if self.lambda2 else tuning.unit_of(values) for name, values in features.items()}
+        features = {name: values / units[name] for name, values in features.items()}
         problem = Problem(features, scores, attributes)
         penalties = Penalties(
             self.lambda1 or 1.0,
@@ -109,7 +111,7 @@ class DFAT(BaseEstimator):  # type: ignore[misc]
             descent = solving.solve_by_algorithm1(
                 problem, penalties, weights, self.step, tolerance, self.max_iterations
             )
-        self.penalties_, self.network_ = penalties, solving.network_of(problem, weights)
+        self.penalties_, self.network_ = penalties, solving.network_of(problem, weights).before_scaling(units)
         self.objectives_, self.converged_ = descent.objectives, descent.converged
         return self
 

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Self
 
 import numpy as np
@@ -53,6 +53,16 @@ class Network:
             for name, layer in self.layers.items()
             if name in features
         }
+
+    def before_scaling(self, units: Mapping[str, float]) -> Self:
+        """The same network for features that have not been divided by their modality's unit."""
+        layers = {
+            name: replace(
+                layer, mean=layer.mean * units[name], to_attributes=layer.to_attributes / units[name]
+            )
+            for name, layer in self.layers.items()
+        }
+        return replace(self, layers=layers)
 
     def to_bytes(self) -> bytes:
         """An .npz file."""

@@ -29,7 +29,7 @@ class Targets:
 
     def project(self, errors: Array) -> Array:
         """Drop the errors of unknown entries and centre the rest, so each column has a free intercept."""
-        return (errors - self.mean(errors)) * self._weights
+        return np.asarray((errors - self.mean(errors)) * self._weights)
 
     def patterns(self) -> list[tuple[Mask, list[int]]]:
         """Rows, with the columns that are known in exactly those rows."""

@@ -4,22 +4,26 @@ Two of the three have exact leave-one-out answers, which leaves one line to sear
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from annotation.tasks import TASKS
-from modeling.arrays import Named, take
+from modeling.arrays import Array, Named, People, present, take
 from modeling.dfat.problem import Penalties, Problem
 from modeling.dfat.solving import network_of, solve_exactly, starting_weights
 from modeling.folds import deal_folds
 from modeling.ridge import PENALTIES, RidgePath, best_penalty, fit_ridge
-
-People = NDArray[np.intp]
 
 FOLDS = 4
 # From trusting only the latent attributes to trusting only the labelled ones: λ2 / λ1, which is the ridge
 # penalty on the ωs, and a factor on the latent penalty.
 BALANCES = ((1e4, 1.0), (100.0, 1.0), (30.0, 1.0), (30.0, 1.7), (10.0, 1.7), (3.0, 1.7))
 _ROUGH_TOLERANCE, _ROUGH_ITERATIONS = 3e-4, 30
+
+
+def unit_of(features: Array) -> float:
+    """The divisor that brings the total variance within a factor of about three of 1, as tuning assumes."""
+    known = features[present(features)]
+    variance = float(known.var(axis=0).sum()) if len(known) else 0
+    return float(10 ** (round(np.log10(variance)) / 2)) if variance > 1e-20 else 1.0
 
 
 def tune_lambda2(problem: Problem, people: People) -> float:
@@ -57,7 +61,7 @@ def tune_balance(
     features: Named, scores: Named, attributes: Named, people: People, given: Penalties, seed: int
 ) -> Penalties:
     """The given penalties with the balance that predicts held-out scores best."""
-    scored = ~np.isnan(list(scores.values())).all(axis=0)
+    scored = np.logical_or.reduce([present(values) for values in scores.values()])
     fold_of = deal_folds(people, scored, FOLDS, np.random.default_rng(seed))
     errors = np.zeros(len(BALANCES))
     for fold in np.unique(fold_of[scored]):

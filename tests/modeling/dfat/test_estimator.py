@@ -78,6 +78,13 @@ def test_turning_the_features_and_shifting_the_scores_changes_only_the_intercept
     assert_alike(before, {task: values - 100 for task, values in fit(study).predict(study.features).items()})
 
 
+def test_tuning_does_not_depend_on_the_units_of_the_features(study):
+    before = fit(study, DFAT()).predict(study.features)
+    study.features["face"] *= 1000
+    study.features["voice"] /= 100
+    assert_alike(before, fit(study, DFAT()).predict(study.features))
+
+
 def test_the_network_survives_storage_as_plain_arrays(study):
     model = fit(study)
     stored = Network.from_bytes(model.network_.to_bytes())
