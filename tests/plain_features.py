@@ -98,7 +98,7 @@ def _peak_measures(spectrum, frequencies):
 
 
 def voice_features(clip, pyin=False):
-    """Pitch comes as each sounding frame's frequency. Of librosa's trackers only pyin tells if it is voiced."""
+    """Pitch is each sounding frame's frequency. Of librosa's trackers only pyin tells if it is voiced."""
     y = librosa.resample(clip, orig_sr=32_000, target_sr=16_000)
     framed, spectral = {"frame_length": 1024, "hop_length": 320}, {"n_fft": 1024, "hop_length": 320}
     rms = librosa.feature.rms(y=y, **framed)[0]
@@ -113,6 +113,7 @@ def voice_features(clip, pyin=False):
     centroid = librosa.feature.spectral_centroid(y=y, sr=16_000, **spectral)[0, heard]
     bandwidth = librosa.feature.spectral_bandwidth(y=y, sr=16_000, **spectral)[0, heard]
     irregularity, roughness = np.transpose([_peak_measures(spectrum, frequencies) for spectrum in spectra])
+    floor = 1e-10 * spectra.max() ** 2
     by_frame = {
         "zero crossings": librosa.feature.zero_crossing_rate(y, **framed)[0, heard],
         "roll-off": librosa.feature.spectral_rolloff(y=y, sr=16_000, **spectral)[0, heard],
@@ -120,7 +121,7 @@ def voice_features(clip, pyin=False):
         "irregularity": irregularity,
         "brightness": shares[:, frequencies >= 1500].sum(axis=1),
         "skewness": (shares * (frequencies - centroid[:, None]) ** 3).sum(axis=1) / bandwidth**3,
-        "flatness": 10 * np.log10(librosa.feature.spectral_flatness(y=y, **spectral)[0, heard]),
+        "flatness": 10 * np.log10(librosa.feature.spectral_flatness(y=y, amin=floor, **spectral)[0, heard]),
         "roughness": roughness,
         "rms energy": rms[heard],
         "mfcc": librosa.feature.mfcc(y=y, sr=16_000, n_mels=40, **spectral).T[heard],

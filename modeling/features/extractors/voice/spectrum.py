@@ -26,7 +26,8 @@ def zero_crossings(frames: Floats) -> Floats:
 
 def spectral_shape(magnitudes: Floats) -> dict[str, Floats]:
     shares = magnitudes / magnitudes.sum(axis=1, keepdims=True)
-    power = np.maximum(magnitudes**2, TINY)
+    # The floor follows the clip, or its loudness would show in the flatness.
+    power = np.maximum(magnitudes**2, TINY * magnitudes.max() ** 2)
     mean, square, cube = (shares @ _MOMENTS).T
     variance = square - mean**2
     frequencies, heights = _strongest_peaks(magnitudes)
