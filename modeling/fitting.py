@@ -11,6 +11,7 @@ from modeling.dfat.estimator import DFAT
 from modeling.dfat.network import Network
 from modeling.evaluation.crossvalidation import halves, hold_out, on_scale
 from modeling.evaluation.measures import Measures
+from modeling.threads import one_blas_thread
 from modeling.training_set import TrainingSet
 
 
@@ -26,6 +27,7 @@ class Fit:
     importance: list[tuple[str, str, float]]
 
 
+@one_blas_thread()
 def fit_model(group: str, dataset: Dataset) -> Fit:
     held_out = Measures()
     scores = {task: np.full(len(dataset.people), np.nan) for task in dataset.scores}

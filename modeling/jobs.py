@@ -54,7 +54,12 @@ MODELS = JobKind(
     "models", "Training a model", "slow", _stale_models, "modeling.training.run_job", RETRAINING_REST_SECONDS
 )
 EVALUATION = JobKind(
-    "evaluation", "Evaluating models", "slow", _stale_evaluations, "modeling.evaluating.run_job"
+    "evaluation",
+    "Evaluating models",
+    "slow",
+    _stale_evaluations,
+    "modeling.evaluating.run_job",
+    min_interval=0,
 )
 PREDICTION = JobKind(
     "prediction", "Predicting", "slow", _unanswered_requests, "modeling.predicting.run_job", urgent=True

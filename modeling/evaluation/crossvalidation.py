@@ -11,6 +11,7 @@ from modeling.dataset import UNKNOWN, Dataset, likeliest_values
 from modeling.evaluation.measures import Accuracy, Measures, ScoreError
 from modeling.evaluation.methods import METHODS
 from modeling.folds import deal_folds
+from modeling.threads import one_blas_thread
 from modeling.training_set import TrainingSet
 from scoring.estimators.scale import HIGHEST, LOWEST
 
@@ -73,6 +74,7 @@ def on_scale(scores: Array) -> Array:
     return np.clip(scores, LOWEST, HIGHEST)
 
 
+@one_blas_thread()
 def _fold(group: str, dataset: Dataset, rows: Mask, others: Mapping[str, Dataset]) -> Measures:
     training = TrainingSet(dataset, rows)
     if not training.scores:
@@ -82,6 +84,7 @@ def _fold(group: str, dataset: Dataset, rows: Mask, others: Mapping[str, Dataset
     return measures
 
 
+@one_blas_thread()
 def _whole(group: str, dataset: Dataset, others: Mapping[str, Dataset]) -> Measures:
     return Measures(list(_across(group, TrainingSet(dataset, dataset.having([])), others)))
 
