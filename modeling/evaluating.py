@@ -25,16 +25,18 @@ def run_job(stale: Stale, progress: Progress) -> None:
         advance(study, progress, SLICE_SECONDS)
 
 
-def advance(study: Study, progress: Progress = no_progress, seconds: float = float("inf")) -> None:
-    """Carry the stored evaluation on, for about that long or to its end."""
+def advance(
+    study: Study, progress: Progress = no_progress, seconds: float = float("inf")
+) -> StoredEvaluation | None:
+    """Carry the stored evaluation on, for about that long or to its end. Returns it if it is finished."""
     revisions = input_revisions(study.pk).get(study.pk)
     if revisions is None:
-        return
+        return None
     with locked(study):
         study.evaluations.filter(finished_at=None).exclude(revision=revisions.whole).delete()
         row, _ = Evaluation.objects.get_or_create(study=study, revision=revisions.whole)
     if row.finished_at:
-        return
+        return StoredEvaluation.of(Measures.from_json(row.measures), row.extractors, row.finished_at, False)
     steps, extractors = _plan(load_study(study, progress=progress))
     measures, done, deadline = Measures.from_json(row.measures), row.steps_done, time.monotonic() + seconds
     for step in steps[done:]:
@@ -43,17 +45,20 @@ def advance(study: Study, progress: Progress = no_progress, seconds: float = flo
         done += 1
         if time.monotonic() > deadline:
             break
-    finished = done >= len(steps)
+    finished, now = done >= len(steps), timezone.now()
+    if finished:
+        measures = measures.averaged()
     with locked(study):
-        # Erasure deletes the row, and then this stores nothing.
+        # Erasure deletes the row, as does an evaluation of newer data, and then this stores nothing.
         stored = Evaluation.objects.filter(pk=row.pk, finished_at=None).update(
             extractors=extractors,
             steps_done=done,
-            measures=asdict(measures.averaged() if finished else measures),
-            finished_at=timezone.now() if finished else None,
+            measures=asdict(measures),
+            finished_at=now if finished else None,
         )
         if stored and finished:
             study.evaluations.exclude(pk=row.pk).delete()
+    return StoredEvaluation.of(measures, extractors, now, pending=False) if finished else None
 
 
 def evaluate_unstored(loaded: dict[str, Loaded], progress: Progress) -> StoredEvaluation:

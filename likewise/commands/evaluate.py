@@ -11,7 +11,7 @@ from likewise.progress_bar import progress_bar
 from modeling import refreshing
 from modeling.features.choice import FeatureSet, chosen_features
 from modeling.features.matrices import resolve_features
-from modeling.features.status import feature_status
+from modeling.features.status import FeatureStatus, feature_status
 from modeling.results import StoredEvaluation
 
 Table = tuple[Sequence[str], Sequence[Sequence[Cell]]]
@@ -38,14 +38,28 @@ def command(slug: str, features: str | None, table: str) -> None:
     """
     study = get_study(slug)
     chosen = resolve_features(features) if features else chosen_features(study)
-    with progress_bar("step") as progress:
-        header, rows = _table(study, chosen, table, progress)
-    for file in feature_status(study, chosen).left_out:
-        click.echo(f"Left out: {file.source_name} of {file.name}. {file.problem}", err=True)
+    try:
+        with progress_bar("step") as progress:
+            header, rows = _table(study, chosen, table, progress)
+    finally:
+        # Also when there is too little to evaluate, since the files that were left out may be why.
+        _report(feature_status(study, chosen))
     write_csv(sys.stdout, header, [[round(x, 4) if isinstance(x, float) else x for x in row] for row in rows])
     if not rows:
         lack = "two groups with scores in the same task" if table == "3" else "labelled attributes"
         click.echo(f"This table is empty: it needs {lack}.", err=True)
+
+
+def _report(features: FeatureStatus) -> None:
+    for file in features.left_out:
+        click.echo(f"Left out: {file.source_name} of {file.name}. {file.problem}", err=True)
+    for each in features.modalities:
+        if each.done:
+            counts = f"{each.usable:,} of {each.total:,} files"
+            placed = "".join(f"; parts placed by {method} in {n:,}" for method, n in each.methods.items())
+            click.echo(
+                f"{each.modality.capitalize()} features: {each.extractor}, {counts}{placed}.", err=True
+            )
 
 
 def _table(study: Study, features: FeatureSet, table: str, progress: Progress) -> Table:

@@ -22,6 +22,7 @@ HEADER = (
     "predicted",
     "held_out_mae",
     "held_out_r",
+    "baseline_mae",
     "held_out_accuracy",
     "version",
 )
@@ -85,6 +86,17 @@ def _read(study: Study, source: Path, scratch: Path) -> tuple[dict[str, dict[str
 def _rows(prediction: Prediction) -> Iterator[tuple[Cell, ...]]:
     group, version = prediction.group, prediction.version
     for score in prediction.scores:
-        yield group, score.task, None, score.predicted, score.held_out_mae, score.held_out_r, None, version
+        errors = score.held_out_mae, score.held_out_r, score.baseline_mae
+        yield group, score.task, None, score.predicted, *errors, None, version
     for label in prediction.attributes:
-        yield group, None, label.attribute, label.predicted, None, None, label.held_out_accuracy, version
+        yield (
+            group,
+            None,
+            label.attribute,
+            label.predicted,
+            None,
+            None,
+            None,
+            label.held_out_accuracy,
+            version,
+        )

@@ -1,7 +1,6 @@
 """From drawn people's files to a model, and from new files to predictions: by command, API and page."""
 
 import csv
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,43 +8,27 @@ import pytest
 from click.testing import CliRunner
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db.models import F
-from PIL import Image
 
 from annotation import studies
 from annotation.intake.adding import add_instances
 from annotation.jobs.inline import run_pending
+from annotation.models import Study
 from likewise.commands import evaluate, predict
-from likewise.demo.drawing.pictures import draw_portrait
-from likewise.demo.people import invent_people
 from modeling import evaluating, requests
 from modeling.models import PredictionRequest
 from modeling.refreshing import refresh_models
 from scoring.models import ImportedScore
 from tests.factories import make_study
+from tests.modeling.portraits import WEARS_GLASSES, draw_portraits
 from tests.modeling.studies import give_labels, give_scores, study_with_features
 from tests.staff import make_staff, signed_in, with_token
 
 pytestmark = pytest.mark.django_db
-WEARS_GLASSES = np.arange(12) % 2
 
 
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
-    """One person with and without glasses, in several moods. The broad smiles are kept back as new files."""
-    folder, person = tmp_path_factory.mktemp("drawn"), invent_people()[4]
-    (folder / "face").mkdir()
-    (folder / "new").mkdir()
-
-    def draw(path, **values):
-        draw_portrait(replace(person, attributes=person.attributes | values)).reduce(2).save(folder / path)
-
-    for row in range(12):
-        smile, age = ("none", "slight")[row // 6], ("young", "middle-aged", "older")[row // 2 % 3]
-        draw(f"face/{row}.png", glasses=("no", "yes")[row % 2], smile=smile, age=age)
-    for glasses in ("no", "yes"):
-        draw(f"new/{glasses}.png", glasses=glasses, smile="broad")
-    Image.new("RGB", (99, 99)).save(folder / "new/blank.png")
-    return folder
+    return draw_portraits(tmp_path_factory.mktemp("drawn"))
 
 
 @pytest.fixture
@@ -66,7 +49,7 @@ def test_the_command_trains_then_predicts_with_errors_beside_and_names_what_it_l
     rows, result = run(predict, "glasses", files / "new")
     scores = {row["id"]: row for row in rows if row["task"] == "F"}
     assert float(scores["no"]["predicted"]) < 4.5 and float(scores["yes"]["predicted"]) > 6.5
-    assert 0 <= float(scores["no"]["held_out_mae"]) < 1.5
+    assert 0 < float(scores["no"]["held_out_mae"]) < float(scores["no"]["baseline_mae"])
     assert {row["id"]: row["predicted"] for row in rows if row["attribute"]} == {"no": "no", "yes": "yes"}
     assert "blank.png: No frontal face was found" in result.stderr
     assert run(predict, "glasses", "--face", files / "new/yes.png")[0][0] == scores["yes"]
@@ -74,6 +57,12 @@ def test_the_command_trains_then_predicts_with_errors_beside_and_names_what_it_l
         run(predict, "glasses", "--voice", files / "new/yes.png")[1].exception
     )
     assert (ImportedScore.objects.count(), study.instances.count()) == (12, 12)
+
+
+def test_media_that_waits_to_be_prepared_again_is_prepared_before_training(study, files):
+    refresh_models(study)
+    Study.objects.filter(pk=study.pk).update(crop_faces=not study.crop_faces, media_outdated=True)
+    assert run(predict, "glasses", "--face", files / "new/yes.png")[0][0]["version"] == "2"
 
 
 def test_the_api_and_the_page_hand_files_to_a_worker_and_keep_none(study, files, settings):
@@ -127,7 +116,8 @@ def test_the_four_tables_reach_the_command_the_api_and_the_page(monkeypatch):
     for group in ("a", "=b"):
         give_scores(study, study.truth.scores, group)
     give_labels(study, "smile", "face", np.arange(12) % 2)
-    table2 = run(evaluate, study.slug)[0]
+    table2, result = run(evaluate, study.slug)
+    assert "Face features: paper v1, 12 of 12 files." in result.stderr
     assert list(table2[0])[:5] == ["group", "task", "method", "mae", "r"]
     assert [row["method"] for row in table2[:7]] == [
         "mean",

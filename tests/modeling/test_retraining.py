@@ -10,7 +10,8 @@ from annotation.jobs.inline import run_pending
 from annotation.jobs.models import Job
 from annotation.labelling import planning, schema
 from annotation.labelling.simulation import Annotators, simulate_annotators
-from modeling import evaluating, jobs, loading, training
+from modeling import evaluating, jobs, loading, refreshing, training
+from modeling.features.choice import FeatureSet
 from modeling.models import Evaluation, ModelArrays, ModelVersion, Training
 from modeling.results import group_models, held_out_errors, held_out_scores, stored_evaluation
 from tests.factories import add_instances, make_rater, rank
@@ -68,10 +69,7 @@ def test_rankings_make_only_their_own_groups_model_stale_and_labels_make_all():
     trained(study)
     give_labels(study, "smile", "face", study.truth.attributes["face"][:, 0])
     assert [model.pending for model in group_models(study)] == [True, True]
-    models = trained(study)
-    assert [
-        [each["name"] for each in model.version.inputs["attributes"]] for model in models if model.version
-    ][0] == ["smile"]
+    assert [each["name"] for each in trained(study)[0].version.inputs["attributes"]] == ["smile"]
     assert ModelArrays.objects.count() == ModelVersion.objects.filter(state="current").count()
 
 
@@ -150,6 +148,20 @@ def test_a_model_is_dropped_if_a_rater_withdraws_while_it_trains(monkeypatch):
     monkeypatch.setattr(training, "fit_model", lambda *given: erasing.erase_rater(rater) or fit_model(*given))
     training.retrain(study.groups.get())
     assert states() == []
+
+
+def test_a_command_gets_its_own_evaluation_even_if_a_worker_starts_a_newer_one(monkeypatch):
+    study = faces(10)
+    monkeypatch.setattr(evaluating, "REPEATS", 1)
+    rank(make_rater(study))
+    before = refreshing.refresh_evaluation(study)
+    rank(make_rater(study), key=lambda instance: int(instance.name) % 3)
+
+    def discard_what_is_under_way(*_):
+        Evaluation.objects.filter(finished_at=None).delete()
+
+    result, _ = refreshing.evaluation(study, FeatureSet(), discard_what_is_under_way)
+    assert stored_evaluation(study).within_groups == before.within_groups != result.within_groups
 
 
 def test_evaluation_goes_in_slices_and_is_repeated_only_after_a_pause(monkeypatch):
