@@ -34,7 +34,7 @@ def write_video(
     muxing = {"movflags": "faststart"} if path.suffix == ".mp4" else {}
     with av.open(str(path), "w", options=muxing) as container:
         video = container.add_stream(codecs[0], fps, options=options or {"preset": "ultrafast", "crf": "18"})
-        video.width, video.height = size[::-1] if rotation % 180 else size
+        video.codec_context.width, video.codec_context.height = size[::-1] if rotation % 180 else size
         if rotation:
             video.set_display_rotation(rotation)
         audio = container.add_stream(codecs[1], 48_000, layout="stereo") if codecs[1] else None

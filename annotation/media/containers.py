@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 INSTALL_COMMAND = 'pip install "likewise[video]"'
 # FFmpeg also reads playlists, through which an uploaded file could name other files or addresses.
 _OPTIONS = {
-    "format_whitelist": "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,aac,amr,wav,mp3,flac,caf",
+    "format_whitelist": "mov,matroska,avi,mpegts,mpeg,flv,asf,mxf,dv,ogg,aac,amr,wav,mp3,flac,caf",
     "protocol_whitelist": "file",
 }
 

@@ -43,7 +43,7 @@ def _scan(video: Video, path: Path, progress: Progress) -> Video:
             )
             for finding in findings
         ]
-        video.width, video.height = footage.width, footage.height
+        video.width, video.height = footage.view.width, footage.view.height
         video.seconds = max([footage.seconds, *(finding.end for finding in findings)])
         video.state, video.upload = Video.State.READY, ""
         with locked(video.study):

@@ -97,7 +97,7 @@ def _still(run: Run, stem: Path) -> Finding:
 
 
 def _voices(footage: Footage, folder: Path, seconds: float, failed: threading.Event) -> list[Finding]:
-    found = []
+    found: list[Finding] = []
     for stretch in speech_stretches(takewhile(lambda _: not failed.is_set(), sound(footage)), seconds):
         file = folder / f"voice-{len(found)}.flac"
         soundfile.write(file, stretch.samples.clip(-1, 1), RATE)

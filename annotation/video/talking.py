@@ -30,7 +30,6 @@ class Stretch:
 
     start: float
     end: float
-    clarity_db: float
     offset: float
     samples: Samples
 
@@ -49,31 +48,31 @@ def speech_stretches(blocks: Iterable[Samples], seconds: float = 5) -> Iterator[
         frames = len(samples) // _HOP
         # Near the end of a chunk, the next chunk will know better.
         stop = frames if block is None else frames - 2 * width - context
-        for start, end, clarity in _stretches(samples, free, stop, width):
+        for start, end in _stretches(samples, free, stop, width):
             first = max(start - context, 0)
-            times = [(origin + frame) / FRAMES_PER_SECOND for frame in (start, end, first)]
-            yield Stretch(*times[:2], clarity, times[2], samples[first * _HOP : (end + context) * _HOP])
+            begins, ends, offset = ((origin + frame) / FRAMES_PER_SECOND for frame in (start, end, first))
+            yield Stretch(begins, ends, offset, samples[first * _HOP : (end + context) * _HOP])
             free = end
         dropped = max(stop - context, 0)
         held, origin, free = [samples[dropped * _HOP :]], origin + dropped, max(free, stop) - dropped
 
 
-def _stretches(samples: Samples, free: int, stop: int, width: int) -> Iterator[tuple[int, int, float]]:
+def _stretches(samples: Samples, free: int, stop: int, width: int) -> Iterator[tuple[int, int]]:
     levels = frame_levels(samples)
     if len(levels) < width // 2 or levels.max() < -55:
         return
     pitch = _pitch(samples, len(levels))
     judged = [
-        (start, *verdict)
+        (start, speech)
         for start in _word_starts(levels)
         if start >= free
-        and (verdict := _judge(levels[start : start + width], pitch[start : start + width], width))
+        and (speech := _judge(levels[start : start + width], pitch[start : start + width], width))
     ]
-    for start, speech, clarity in judged:
-        rivals = [other for at, other, _ in judged if start <= at < start + width]
+    for start, speech in judged:
+        rivals = [other for at, other in judged if start <= at < start + width]
         if free <= start < stop and speech >= 0.85 * max(rivals):
             free = min(start + width, len(levels))
-            yield start, free, clarity
+            yield start, free
 
 
 def _word_starts(levels: NDArray[np.float32]) -> list[int]:
@@ -84,12 +83,12 @@ def _word_starts(levels: NDArray[np.float32]) -> list[int]:
     return [max(int(at) - _LEAD_IN, 0) for at in np.flatnonzero(np.diff(rising, prepend=False) & rising)]
 
 
-def _judge(levels: NDArray[np.float32], pitch: NDArray[np.float64], width: int) -> tuple[int, float] | None:
-    """For clear speech, its number of frames with a gliding pitch and how far it stands above the background."""
+def _judge(levels: NDArray[np.float32], pitch: NDArray[np.float64], width: int) -> int:
+    """The number of frames with a gliding pitch, or 0 unless this is clear speech."""
     sounding = sounding_frames(levels)
     voiced = sounding & np.isfinite(pitch)
     if voiced.sum() < 0.15 * width or sounding.sum() < 0.3 * width or not voiced[: width // 6].any():
-        return None
+        return 0
     span = np.flatnonzero(sounding)
     spoken = levels[span[0] : span[-1] + 1]
     quiet, loud = np.percentile(spoken, [5, 90])
@@ -104,8 +103,8 @@ def _judge(levels: NDArray[np.float32], pitch: NDArray[np.float64], width: int) 
         or np.diff(span).max() > 1.5 * FRAMES_PER_SECOND
         or gliding < 0.4 * max(len(glides), 20)
     ):
-        return None
-    return gliding, float(min(loud - quiet, 60))
+        return 0
+    return gliding
 
 
 def _pitch(samples: Samples, frames: int) -> NDArray[np.float64]:

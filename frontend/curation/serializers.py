@@ -42,14 +42,14 @@ class ChoicesSerializer(serializers.Serializer[Any]):
 
 class PickSerializer(serializers.ModelSerializer[Pick]):
     choices = ChoicesSerializer()
-    instance = serializers.CharField(
+    instance_key = serializers.CharField(
         source="instance.key",
         read_only=True,
         allow_null=True,
-        help_text="Its key, once a worker has made it.",
+        help_text="The instance's key, once a worker has made it.",
     )
 
     class Meta:
         model = Pick
-        fields = ["id", "name", "group", "person", "choices", "instance", "problem", "notes"]
+        fields = ["id", "name", "group", "person", "choices", "instance_key", "problem", "notes"]
         read_only_fields = ["problem", "notes"]
