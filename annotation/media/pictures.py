@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pi_heif
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL.TiffImagePlugin import BITSPERSAMPLE
 
 from annotation.errors import Refusal
 from annotation.readers import limits
@@ -71,8 +72,10 @@ def _eight_bits(picture: Image.Image) -> Image.Image:
     """The same colours in a mode that can be resampled and colour-managed."""
     if picture.mode.startswith("I") or picture.mode == "F":
         # Pillow's own conversion clips these at 255, which leaves a white picture.
-        values = np.asarray(picture, dtype=np.float32)
-        white = 65535 if picture.mode != "F" else max(1, values.max())
+        bits = getattr(picture, "tag_v2", {}).get(BITSPERSAMPLE, (16,))[0]
+        stored = np.asarray(picture)
+        values = (stored.view(np.uint32) if picture.mode == "I" else stored).astype(np.float32)
+        white = 2.0**bits - 1 if picture.mode != "F" else max(1, values.max())
         return Image.fromarray((values * (255 / white)).round().clip(0, 255).astype(np.uint8))
     grey = picture.mode in ("1", "L", "LA")
     if picture.has_transparency_data:

@@ -55,7 +55,6 @@ FORMS = {
     "cmyk.tif": (CLEAN.convert("CMYK"), {"compression": "tiff_lzw"}),
     "progressive.JPG": (CLEAN, {"progressive": True}),
     "alpha.png": (CLEAN.convert("RGBA"), {}),
-    "palette.png": (CLEAN.quantize(), {}),
     "plain.bmp": (CLEAN, {}),
 }
 
@@ -86,6 +85,19 @@ def test_an_ordinary_picture_looks_like_its_clean_twin(tmp_path, name):
     image, options = FORMS[name]
     image.save(tmp_path / name, **options)
     assert_alike(shown(tmp_path / name), CLEAN)
+
+
+def test_a_palette_looks_like_the_same_colours_without_one(tmp_path):
+    CLEAN.quantize().save(tmp_path / "palette.png")
+    CLEAN.quantize().convert("RGB").save(tmp_path / "clean.png")
+    assert np.array_equal(shown(tmp_path / "palette.png"), shown(tmp_path / "clean.png"))
+
+
+@pytest.mark.parametrize("kind", [np.uint16, np.uint32])
+def test_a_deep_grey_tiff_looks_like_eight_bits(tmp_path, kind):
+    grey = CLEAN.convert("L")
+    Image.fromarray(np.asarray(grey, kind) * kind(np.iinfo(kind).max // 255)).save(tmp_path / "deep.tif")
+    assert_alike(shown(tmp_path / "deep.tif"), grey.convert("RGB"))
 
 
 def test_a_turned_heic_looks_like_its_clean_twin():

@@ -59,6 +59,29 @@ def test_an_ordinary_recording_sounds_like_its_clean_twin(tmp_path, name):
     assert got.std() == pytest.approx(clean.std(), rel=0.05)
 
 
+def test_an_mp3_is_read_without_a_glitch_between_blocks(tmp_path):
+    samples = voice(seconds=9, rate=RATE) + np.random.default_rng(0).normal(0, 0.02, 9 * RATE)
+    soundfile.write(tmp_path / "a.mp3", samples, RATE, bitrate_mode="CONSTANT", compression_level=0.9)
+    np.testing.assert_allclose(
+        read_sound(tmp_path / "a.mp3"), soundfile.read(tmp_path / "a.mp3")[0], atol=1e-4
+    )
+
+
+def test_an_mp3_that_does_not_state_its_length_is_read_to_its_end(tmp_path):
+    loud_start = np.concatenate([np.random.default_rng(0).normal(0, 0.2, RATE), voice(seconds=7, rate=RATE)])
+    soundfile.write(tmp_path / "a.mp3", loud_start, RATE, bitrate_mode="VARIABLE")
+    whole = (tmp_path / "a.mp3").read_bytes()
+    (tmp_path / "a.mp3").write_bytes(whole[whole.index(b"\xff\xfb", 4) :])
+    assert soundfile.info(tmp_path / "a.mp3").duration < 7
+    assert len(read_sound(tmp_path / "a.mp3")) / RATE == pytest.approx(8, abs=0.2)
+
+
+def test_opposite_channels_do_not_cancel(tmp_path):
+    clean, _ = heard(tmp_path / "clean.wav", voice())
+    got, _ = heard(tmp_path / "a.wav", np.column_stack([voice(), -voice()]))
+    np.testing.assert_allclose(got, clean, atol=0.01)
+
+
 def test_a_long_recording_is_cut_to_its_speech(tmp_path):
     pause = np.zeros(6 * 16_000)
     samples = np.concatenate([voice(seconds=0.3), pause, voice(seconds=7), pause])
