@@ -62,11 +62,20 @@ def read_fields(
             problems.append(f"{field.name} must be {wanted}, not {value!r:.60}.")
             continue
         try:
-            values[field.name] = field.clean(tidy(value) if isinstance(value, str) else value, None)
+            values[field.name] = field.clean(_spelt(field, value), None)
         except ValidationError as error:
             choices = f" Choose from: {', '.join(str(key) for key, _ in field.flatchoices)}."
             problems.append(f"{field.name}: {' '.join(error.messages)}{choices if field.choices else ''}")
     return values
+
+
+def _spelt(field: "models.Field[Any, Any]", value: Any) -> Any:
+    """Names must match those in tables, and choices are in lower case. Wording stays as it was typed."""
+    if not isinstance(value, str):
+        return value
+    if field.choices:
+        return value.strip().lower()
+    return tidy(value) if field.name == "name" else value.strip()
 
 
 def _toml_types(field: "models.Field[Any, Any]") -> tuple[tuple[type, ...], str]:

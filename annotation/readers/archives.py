@@ -15,6 +15,8 @@ from annotation.readers.problems import refuse_any
 from annotation.readers.text import tidy
 
 _SYSTEM_FILES = frozenset({"__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "icon"})
+# What the zip format's own code page makes of other scripts: Greek, mathematics and box drawing.
+_NOT_WESTERN = re.compile("[\u0391-\u03c9\u2200-\u25a0]")
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
 
@@ -112,11 +114,19 @@ def _check_member(member: zipfile.ZipInfo, path: PurePosixPath, taken: bool) -> 
 
 
 def _name(member: zipfile.ZipInfo) -> str:
-    # macOS writes UTF-8 without setting the flag that says so.
-    if not member.flag_bits & _UTF8_NAME:
-        with suppress(UnicodeError):
-            return member.filename.encode("cp437").decode()
-    return member.filename
+    """Without the UTF-8 flag, macOS still writes UTF-8, and Windows the code page of its language."""
+    if member.flag_bits & _UTF8_NAME:
+        return member.filename
+    with suppress(UnicodeError):
+        return member.filename.encode("cp437").decode()
+    if not _NOT_WESTERN.search(member.filename):
+        return member.filename
+    try:
+        return member.filename.encode("cp437").decode("gb2312")
+    except UnicodeError as error:
+        raise Refusal(
+            f"The name “{member.filename}” is in an unknown encoding. Give the folder instead of a zip."
+        ) from error
 
 
 def _length(part: str) -> int:

@@ -11,8 +11,8 @@ from annotation.readers.problems import refuse_any
 from annotation.readers.text import read_text, tidy
 
 PREFLIB_SUFFIXES = frozenset({".soi", ".soc", ".toi", ".toc"})
-_NAME = re.compile(r"#\s*ALTERNATIVE NAME\s+(\d{1,9})\s*:(.*)", re.IGNORECASE)
-_VOTERS = re.compile(r"#\s*NUMBER VOTERS\s*:\s*(\d{1,15})", re.IGNORECASE)
+_NAME = re.compile(r"#\s*ALTERNATIVE\s+NAME\s+(\d{1,9})\s*:(.*)", re.IGNORECASE)
+_VOTERS = re.compile(r"#\s*NUMBER\s+VOTERS\s*:\s*(\d{1,15})", re.IGNORECASE)
 _ORDER = re.compile(r"(\d{1,15})\s*:\s*((?:\d{1,9}(?:\s*,\s*\d{1,9})*+)?)")
 
 

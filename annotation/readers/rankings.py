@@ -72,13 +72,22 @@ def _from_table(path: Path) -> list[RankedBatch]:
 def _rows_by_batch(table: Table) -> dict[tuple[str, str, str, str], list[int]]:
     """Batch numbers may start again for each rater, group or task, so all four make the key."""
     rows: dict[tuple[str, str, str, str], list[int]] = defaultdict(list)
-    keys = zip(table["batch"], table["rater"], table["group"], table["task"], strict=True)
+    keys = zip(
+        table["batch"], table["rater"], _one_case(table["group"]), _one_case(table["task"]), strict=True
+    )
     start = 0
     for key, run in groupby(keys):
         end = start + len(list(run))
         rows[key] += range(start, end)
         start = end
     return rows
+
+
+def _one_case(cells: list[str]) -> list[str]:
+    """“Eastern” and “eastern” are one group, spelt as it first is."""
+    first: dict[str, str] = {}
+    spelt = {cell: first.setdefault(cell.casefold(), cell) for cell in dict.fromkeys(cells)}
+    return cells if len(first) == len(spelt) else list(map(spelt.__getitem__, cells))
 
 
 def _faults(table: Table, ranks: list[float], rows: list[int]) -> Iterator[str]:

@@ -26,5 +26,5 @@ def read_text(path: Path, limit: int, unit: str = "line") -> str:
 
 
 def tidy(text: str) -> str:
-    """One spelling for a name: macOS stores “é” as two characters, and others as one."""
-    return unicodedata.normalize("NFC", text.strip())
+    """One spelling for a name: macOS stores “é” as two characters, and pasted text has no-break spaces."""
+    return unicodedata.normalize("NFC", text.strip()).replace("\u00a0", " ").replace("\u202f", " ")

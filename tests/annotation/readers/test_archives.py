@@ -33,12 +33,28 @@ def test_hidden_files_are_dropped_and_windows_slashes_make_folders(tmp_path):
     assert contents(tmp_path / "out") == ["s/a.jpg", "s/face/b.JPG"]
 
 
-def test_names_from_macos_keep_their_accents(tmp_path):
-    name = "Jose\u0301王.jpg".encode()
-    archive = zipped(tmp_path, {"x" * len(name): ""})
+def zipped_without_the_utf8_flag(folder, name):
+    archive = zipped(folder, {"x" * len(name): ""})
     archive.write_bytes(archive.read_bytes().replace(b"x" * len(name), name))
-    unpack(archive, tmp_path / "out")
-    assert contents(tmp_path / "out") == ["José王.jpg"]
+    return archive
+
+
+@pytest.mark.parametrize(
+    ("stored", "name"),
+    [
+        ("Jose\u0301王.jpg".encode(), "José王.jpg"),
+        ("José Müßig.jpg".encode("cp850"), "José Müßig.jpg"),
+        ("照片/李婷.jpg".encode("gbk"), "照片/李婷.jpg"),
+    ],
+)
+def test_names_from_macos_and_windows_keep_their_letters(tmp_path, stored, name):
+    unpack(zipped_without_the_utf8_flag(tmp_path, stored), tmp_path / "out")
+    assert contents(tmp_path / "out") == [name]
+
+
+def test_a_name_in_another_code_page_is_refused(tmp_path):
+    with pytest.raises(Refusal, match="unknown encoding"):
+        unpack(zipped_without_the_utf8_flag(tmp_path, "Àgueda.jpg".encode("cp850")), tmp_path / "out")
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,12 @@ def test_batch_numbers_may_start_again_for_each_rater_and_task(read):
     ]
 
 
+def test_a_batch_is_not_split_by_the_case_of_its_group_or_by_no_break_spaces(read):
+    rows = "1,Bo Li,east,F,a,1\n1,Bo Li,east,F,b,2\n1,Bo\u00a0Li,East,f,c,3\n1,Bo\u00a0Li,East,f,d,4\n"
+    [batch] = read("batch,rater,group,task,item,rank\n" + rows)
+    assert (batch.rater, batch.group, batch.task, batch.items) == ("Bo Li", "east", "F", tuple("abcd"))
+
+
 def test_without_raters_each_batch_is_a_rater_of_its_own(read):
     first, second = read("batch,item,rank,excluded\n1,a,1,\n1,b,2,\n2,a,2,TRUE\n2,b,1,TRUE\n")
     assert first.rater != second.rater
