@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from annotation import studies
 from annotation.media.pictures import encode_picture
 from annotation.media.sounds import RATE, encode_sound
-from annotation.models import Stimulus
+from annotation.models import Instance, Ranking, Stimulus
 from tests import samples
 from tests.factories import make_study
 
@@ -59,11 +59,27 @@ def start(page, server_url, study, link=None):
 
 def card_keys(page):
     expect(page.locator("#stage")).to_be_visible()
-    return page.locator(".card").evaluate_all("cards => cards.map(card => card.dataset.key)")
+    return page.locator("#cards .card").evaluate_all("cards => cards.map(card => card.dataset.key)")
 
 
 def like_button(page, key):
     return page.locator(f"[data-key={key}] .like")
+
+
+def stored_orders():
+    key_of = dict(Instance.objects.values_list("pk", "key"))
+    return [[key_of[pk] for pk in ranking.order] for ranking in Ranking.objects.order_by("pk")]
+
+
+def rank_as_shown(page):
+    shown = card_keys(page)
+    for key in shown[:-1]:
+        like_button(page, key).click()
+    return shown
+
+
+def send(page):
+    page.get_by_role("button", name="Send this order").click()
 
 
 def violations(page):

@@ -6,9 +6,11 @@ from django.core import signing
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation import endings, erasing, joining
+from annotation.errors import Missing
 from annotation.models import Rater
 from frontend.participant.visits import LEAVING_COOKIE, Visit, forget, participant_page, set_cookie
 
@@ -53,6 +55,9 @@ def _receipted(visit: Visit) -> Rater | None:
 @require_POST
 @participant_page
 def withdraw(visit: Visit) -> HttpResponse:
-    if visit.joined:
-        erasing.erase_rater(visit.joined.rater)
+    if visit.joined is None:
+        raise Missing(
+            _("These answers were erased earlier, or you have since got a new private link. If so, use that.")
+        )
+    erasing.erase_rater(visit.joined.rater)
     return forget(visit.show("withdrawn"), visit)

@@ -10,6 +10,9 @@ from annotation import endings, joining, wording
 from annotation.models import Link
 from frontend.participant.visits import Visit, participant_page
 
+_SHARED_MODULES = ("media", "memory", "player", "shell", "transport")
+_OWN_MODULES = {"rank": ("card", "check", "cycle", "draft"), "label": ("answers", "desk")}
+
 
 @participant_page
 def instructions(visit: Visit) -> HttpResponse:
@@ -38,7 +41,9 @@ def instructions_page(visit: Visit) -> HttpResponse:
 
 def work_page(visit: Visit, session: dict[str, Any], **context: Any) -> HttpResponse:
     """`session` goes to the page's script: a rater's token and pseudonym, or the turn of a preview."""
-    return visit.show(visit.link.activity, session=session, **_guidance(visit), **context)
+    activity = visit.link.activity
+    modules = [f"participant/{name}.js" for name in (*_SHARED_MODULES, *_OWN_MODULES[activity])]
+    return visit.show(activity, session=session, modules=modules, **_guidance(visit), **context)
 
 
 def _guidance(visit: Visit) -> dict[str, Any]:

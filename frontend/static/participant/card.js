@@ -19,6 +19,7 @@ export class Card {
       }
     }
     this.voice = this.element.querySelector(".voice");
+    this.voice?.setAttribute("data-letter", this.letter);
     this.like = this.element.querySelector(".like");
     this.like.setAttribute("aria-label", say("like", names));
     this.like.querySelector("kbd").textContent = this.letter;

@@ -56,12 +56,11 @@ export class Draft {
     this.#save();
   }
 
-  /** Gives the request that stores the ranking, which from then on is the outbox's to keep. */
-  seal() {
+  /** The request that stores the ranking. The outbox forgets the `draft` once it has taken that over. */
+  get answer() {
     const times = this.likes.map(({ time }) => time);
-    memory.remove(this.#name);
     const body = { order: this.order, times: [...times, times.at(-1)] };
-    return { method: "PUT", url: `/api/v1/batches/${this.#batch.id}/ranking/`, body };
+    return { method: "PUT", url: `/api/v1/batches/${this.#batch.id}/ranking/`, body, draft: this.#name };
   }
 
   #save() {

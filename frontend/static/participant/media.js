@@ -33,9 +33,15 @@ function load(url) {
   return files.get(url);
 }
 
-/** A map from each URL to a local one, or null if any failed. What did load is not fetched again. */
-export async function loadAll(urls) {
-  const local = await Promise.all(urls.map(load));
+/**
+ * A map from each URL to a local one, or null if any failed. What did load is not fetched again.
+ * `onProgress` is told the share that has loaded.
+ */
+export async function loadAll(urls, onProgress) {
+  let loaded = 0;
+  const loading = urls.map(load);
+  for (const file of loading) file.then((local) => local && onProgress?.(++loaded / urls.length));
+  const local = await Promise.all(loading);
   return local.includes(null) ? null : new Map(urls.map((url, index) => [url, local[index]]));
 }
 

@@ -7,15 +7,15 @@ import * as player from "./player.js";
 import { byId, enlarge, onKey, say, setText, show, urge } from "./shell.js";
 
 const list = byId("cards");
-let cards, draft, submit;
+let cards, draft, submit, onBegun;
 // The cards still to be played, the sounding one first.
 let queue = [];
 
 const cardOf = (key) => cards.find((card) => card.key === key);
 const unranked = () => cards.filter((card) => !draft.order.includes(card.key));
 
-function ask({ batch }, files) {
-  draft = new Draft(batch);
+function ask({ batch }, files, begin) {
+  [draft, onBegun] = [new Draft(batch), begin];
   cards = batch.items.map((item, position) => new Card(item, position, files));
   list.dataset.task = batch.task;
   list.style.setProperty("--columns", cards.length <= 5 ? cards.length : Math.ceil(cards.length / 2));
@@ -33,6 +33,7 @@ function arrange() {
 
 function render() {
   const { order, complete, unheard } = draft;
+  if (order.length || draft.heard.size) onBegun();
   for (const card of cards) {
     const place = order.indexOf(card.key) + 1;
     const heard = draft.heard.has(card.key);
@@ -116,7 +117,7 @@ const look = (card) => enlarge(card.element.querySelectorAll("img"));
 
 function send() {
   silence();
-  submit(draft.seal());
+  submit(draft.answer);
 }
 
 list.addEventListener("click", ({ target }) => {
@@ -140,4 +141,4 @@ onKey("stage", (key, { shiftKey }) => {
   return true;
 });
 
-run((turn, files) => (turn.check ? askCheck(turn.check) : ask(turn, files)));
+run((turn, files, begin) => (turn.check ? askCheck(turn.check) : ask(turn, files, begin)));

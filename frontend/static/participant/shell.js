@@ -24,9 +24,12 @@ export function showProgress({ done, total }) {
 export function showPause(reason) {
   show("pause");
   byId("pause").dataset.reason = reason;
+  byId("loaded").hidden = true;
   byId("retry").hidden = reason !== "offline" && reason !== "media";
   setText(byId("pause-text"), say(reason));
 }
+
+export const showLoaded = (share) => Object.assign(byId("loaded"), { hidden: false, value: share });
 
 /** Shows one of the stages, or the pause. */
 export function show(id) {
@@ -41,7 +44,7 @@ export const urge = () => byId("hint").classList.add("urgent");
 let toastTimer;
 
 export function toast(word) {
-  byId("toast").textContent = say(word);
+  setText(byId("toast"), say(word));
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => byId("toast").replaceChildren(), 8000);
 }

@@ -41,13 +41,17 @@ export function sendInParting(answer) {
   request(answer.url, { ...optionsFor(answer), keepalive: true }, ANSWER_MS).catch(() => {});
 }
 
+/** The response and its JSON, or neither: a proxy or a wireless sign-in page may answer in the server's place. */
+export function tryOnce(wanted) {
+  return request(wanted.url, optionsFor(wanted), ANSWER_MS)
+    .then(async (reply) => [reply, reply.status === 204 ? null : await reply.json()])
+    .catch(() => []);
+}
+
 /** The API's answer, however many attempts that takes. `onTrouble` hears of each that failed. */
 export async function call(wanted, onTrouble) {
   for (let attempt = 0; ; attempt++) {
-    // A proxy or a wireless sign-in page may answer in the server's place, but not with our JSON.
-    const [response, answer] = await request(wanted.url, optionsFor(wanted), ANSWER_MS)
-      .then(async (reply) => [reply, reply.status === 204 ? null : await reply.json()])
-      .catch(() => []);
+    const [response, answer] = await tryOnce(wanted);
     if (response?.ok) return answer;
     if (answer?.problems && [400, 401, 404, 409].includes(response.status)) throw new Refused(response.status);
     onTrouble();

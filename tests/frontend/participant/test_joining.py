@@ -139,6 +139,13 @@ def test_withdrawing_erases_only_that_rater_s_answers(client):
     assert client.get(reverse("participant:private", args=[leaver.token])).status_code == 404
 
 
+def test_a_page_whose_token_was_replaced_does_not_claim_to_have_withdrawn(client):
+    rater = make_rater(make_study())
+    Rater.objects.update(token_digest="replaced")
+    response = client.post(rater.link.path + "withdraw/", {"token": rater.token})
+    assert response.status_code == 404 and "new private link" in response.text and Rater.objects.exists()
+
+
 @pytest.mark.parametrize(
     ("kind", "raters", "people"),
     [({}, False, False), ({"trial": True}, True, False), ({"trial": True, "generated": True}, True, True)],

@@ -86,8 +86,8 @@ def test_no_answer_is_lost_to_a_dead_connection_a_reload_or_finishing(page, live
     for number, key in enumerate("12312312", start=1):
         answer(page, number, key)
     expect(page.get_by_text("There is no connection")).to_be_visible()
-    page.goto("about:blank")
     assert stored(job.study) == []
+    page.goto("about:blank")
     page.context.set_offline(False)
     page.go_back()
     answer(page, 9, "0")

@@ -4,25 +4,17 @@ from playwright.sync_api import expect
 
 from annotation import batches, erasing, studies
 from annotation.models import Batch, Instance, Ranking, Rater
-from tests.participants import card_keys, like_button, playable_study, start
+from tests.participants import (
+    card_keys,
+    like_button,
+    playable_study,
+    rank_as_shown,
+    send,
+    start,
+    stored_orders,
+)
 
 RANKING = "**/ranking/"
-
-
-def stored_orders():
-    key_of = dict(Instance.objects.values_list("pk", "key"))
-    return [[key_of[pk] for pk in ranking.order] for ranking in Ranking.objects.order_by("pk")]
-
-
-def rank_as_shown(page):
-    shown = card_keys(page)
-    for key in shown[:-1]:
-        like_button(page, key).click()
-    return shown
-
-
-def send(page):
-    page.get_by_role("button", name="Send this order").click()
 
 
 def test_a_reload_loses_no_click_even_after_the_lease_ran_out(page, live_server):
@@ -45,6 +37,7 @@ def test_a_reload_loses_no_click_even_after_the_lease_ran_out(page, live_server)
 
 
 def test_an_answer_is_sent_again_until_it_is_stored(page, live_server):
+    page.route("**/following/", lambda route: route.abort())
     errors = start(page, live_server.url, playable_study(8, batch_size=2))
     given = [rank_as_shown(page)]
     page.context.set_offline(True)
@@ -105,6 +98,7 @@ def test_ranking_starts_only_when_every_file_has_loaded_and_decodes(page, live_s
 
 def test_the_page_follows_what_happens_elsewhere(page, live_server):
     study = playable_study(12, batch_size=4)
+    page.route("**/following/", lambda route: route.abort())
     start(page, live_server.url, study)
     a, b, c, d = card_keys(page)
     like_button(page, b).click()

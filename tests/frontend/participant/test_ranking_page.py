@@ -22,6 +22,7 @@ from tests.participants import (
     start,
     violations,
 )
+from tests.services import LAPTOP
 from tests.staff import make_staff, sign_in_page
 
 BOXES = "all => all.map(one => one.getBoundingClientRect()).map(box => [box.x, box.y, box.width, box.height])"
@@ -60,6 +61,9 @@ def test_a_batch_of_real_media_is_ranked_in_each_of_the_six_tasks(page, live_ser
         bar = page.locator(".bottom").bounding_box()
         assert overflow(page) == (0, 0) and all(y + height <= bar["y"] for _, y, _, height in boxes)
         assert len({(round(width), round(height)) for _, _, width, height in boxes}) == 1
+        page.set_viewport_size(PHONE["viewport"])
+        assert overflow(page) == (0, 0)
+        page.set_viewport_size(LAPTOP)
         if "V" in task:
             page.get_by_role("button", name="Play all").click()
         expect(page.get_by_text("Like your first choice")).to_be_visible()
@@ -73,7 +77,7 @@ def test_a_batch_of_real_media_is_ranked_in_each_of_the_six_tasks(page, live_ser
             assert violations(page) == []
         page.keyboard.press(letters[-1])
         order = [shown[ord(letter) - ord("a")] for letter in letters + "e"]
-        assert card_keys(page) == order and Ranking.objects.count() == number - 1
+        assert card_keys(page) == order and Ranking.objects.count() < number
         assert page.evaluate("window.samePage")
         given[task] = shown, order
         page.keyboard.press("Enter")
@@ -90,7 +94,7 @@ def test_a_thumb_does_it_all_on_a_phone(new_page, live_server):
     page = new_page(**PHONE)
     errors = start(page, live_server.url, playable_study(10, TASKS["FDV"], tasks=["FDV"]))
     shown = card_keys(page)
-    assert overflow(page)[0] == 0
+    assert overflow(page) == (0, 0)
     targets = page.locator("#stage button:visible").evaluate_all(BOXES)
     assert min(min(width, height) for _, _, width, height in targets) >= 44
 
@@ -156,6 +160,7 @@ def test_tab_and_enter_alone_join_enlarge_like_undo_send_and_finish(page, live_s
     assert card_keys(page) == [c, b, a]
     page.keyboard.press("Enter")
     expect(page.get_by_text("Batch 2 of")).to_be_visible()
+    expect(page.locator("#finish")).to_be_enabled()
     assert keys_of(Ranking.objects.get().order) == [c, b, a]
 
     card_keys(page)
