@@ -89,6 +89,8 @@ def main():
     failed = False
     for deployment in [own.only] if own.only else DEPLOYMENTS:
         with installation(deployment) as site:
+            # No made-up name of an encoder may be asked of the model hub.
+            site.environment["HF_HUB_OFFLINE"] = "1"
             fill(site)
             failed |= fuzz(serve(site), ["--max-examples=30", "--seed=1", *options])
     sys.exit(failed)

@@ -17,7 +17,15 @@ import psycopg2
 from tests.harness.client import Client
 from tests.harness.waiting import wait_for
 
-OWN_VARIABLES = ("LIKEWISE_", "DATABASE_URL", "REDIS_URL", "DJANGO_", "PYTHONPATH", "PYTHONDONTWRITEBYTECODE")
+OWN_VARIABLES = (
+    "LIKEWISE_",
+    "DATABASE_URL",
+    "REDIS_URL",
+    "EMAIL_URL",
+    "DJANGO_",
+    "PYTHONPATH",
+    "PYTHONDONTWRITEBYTECODE",
+)
 UNSCORED_POOLS = """
     SELECT id FROM annotation_pool pool
     WHERE EXISTS (SELECT 1 FROM annotation_batch WHERE pool_id = pool.id AND state = 'answered')

@@ -78,6 +78,7 @@ def test_every_exported_cell_is_as_it_was(kept, opened):
 def test_staff_sign_in_and_every_page_and_file_opens(opened):
     with Console(opened.port) as console:
         paths = console.sign_in().open_everything(SLUG)
+        assert console.request("OPTIONS", f"{STUDY}/status/").status == 405
     for part in ("/videos/1/", "/dataset.zip", "/report.html", "/models/", "/labelling/", "/media/"):
         assert any(part in path for path in paths), part
 
