@@ -38,3 +38,16 @@ def sign_in_page(page, server_url, user):
     """Give a Playwright page this account's session."""
     cookie = signed_in(user).cookies["sessionid"]
     page.context.add_cookies([{"name": cookie.key, "value": cookie.value, "url": server_url}])
+
+
+def pages_of(study):
+    return f"/console/studies/{study.slug}/"
+
+
+def api_of(study):
+    return f"/api/v1/studies/{study.slug}/"
+
+
+def logged(study):
+    """The actions in a study's audit log, oldest first."""
+    return list(study.audit_entries.order_by("id").values_list("action", flat=True))

@@ -1,6 +1,7 @@
 """Taking in an upload's files, one request each, so that a lost connection costs one file."""
 
 import errno
+import filecmp
 import shutil
 from contextlib import suppress
 from functools import partial
@@ -8,12 +9,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Protocol
 
+from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import F
 
 from annotation.errors import Conflict, Missing, Refusal
 from annotation.locking import locked
-from annotation.models import Study
+from annotation.models import Instance, Study
 from annotation.readers import limits
 from annotation.readers.archives import is_hidden, safe_path
 from annotation.uploads.models import Upload
@@ -29,9 +31,7 @@ class Stream(Protocol):
 
 def begin(study: Study, pictures_as: str = "face") -> Upload:
     with locked(study):
-        upload = Upload.objects.create(study=study, pictures_as=pictures_as)
-        upload.folder.mkdir(parents=True, exist_ok=True)
-    return upload
+        return Upload.objects.create(study=study, pictures_as=pictures_as)
 
 
 def receive(upload: Upload, name: str, stream: Stream, length: int) -> None:
@@ -40,6 +40,7 @@ def receive(upload: Upload, name: str, stream: Stream, length: int) -> None:
     if is_hidden(label):
         return
     _editable(upload)
+    upload.folder.mkdir(parents=True, exist_ok=True)
     limit = limits.ARCHIVE_UNPACKED_BYTES if label.suffix.lower() == ".zip" else limits.ARCHIVE_MEMBER_BYTES
     with TemporaryDirectory(dir=upload.folder.parent, prefix=".receiving-") as scratch:
         arrived, target = Path(scratch, label.name), upload.folder / label
@@ -86,6 +87,7 @@ def start_import(upload: Upload, skip_bad: bool = False) -> None:
     """Hand the files to a worker."""
     with locked(upload.study):
         _editable(upload)
+        upload.folder.mkdir(parents=True, exist_ok=True)
         Upload.objects.filter(pk=upload.pk).update(
             state=Upload.State.IMPORTING, skip_bad=skip_bad, tries=F("tries") + 1
         )
@@ -97,6 +99,17 @@ def discard(upload: Upload) -> None:
     with locked(upload.study):
         transaction.on_commit(partial(delete_files, upload.folder))
         upload.delete()
+
+
+def forget(instance: Instance) -> None:
+    """Before it is erased: finished uploads may name it, and waiting ones hold copies of its files."""
+    uploads = instance.study.uploads
+    uploads.filter(state=Upload.State.DONE).delete()
+    originals = [default_storage.path(stimulus.original) for stimulus in instance.stimuli.all()]
+    for upload in uploads.all():
+        for file in list(upload.folder.rglob("*")):
+            if any(filecmp.cmp(file, original, shallow=False) for original in originals):
+                file.unlink()
 
 
 def delete_files(folder: Path) -> None:

@@ -33,6 +33,5 @@ def start_import(upload: Upload, by: User, skip_bad: bool) -> None:
 def erase(instance: Instance, by: User) -> None:
     """The log names it by its key, since its id may be a person's name."""
     with audit.recording(instance.study, by, "Erased an instance", instance.key):
-        # What finished uploads noted may name it too.
-        instance.study.uploads.filter(state=Upload.State.DONE).delete()
+        receiving.forget(instance)
         erasing.erase_instance(instance)
