@@ -51,9 +51,10 @@ def named(name: str) -> User:
 
 
 def check_password(name: str, password: str, address: str) -> User:
+    # Every spelling that finds an account counts against that account.
+    name = known.username if (known := lookup(name)) else name
     throttle.count_try(name, address)
-    known = lookup(name)
-    user = authenticate(username=known.username if known else name, password=password)
+    user = authenticate(username=name, password=password)
     if user is None:
         raise Refusal("That e-mail address and password do not match an account.")
     throttle.forgive(name)

@@ -1,12 +1,14 @@
 """The gate in front of every staff API route. Like the pages' gate, it asks `annotation.staff.roles`."""
 
 import io
+from http import HTTPStatus
 from typing import Any, cast
 
 from django.contrib.auth.models import User
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.plumbing import is_list_serializer
+from drf_spectacular.utils import Direction
 from rest_framework import exceptions
 from rest_framework.authentication import SessionAuthentication, TokenAuthentication
 from rest_framework.generics import GenericAPIView
@@ -17,8 +19,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
+from annotation.api.errors import ErrorSerializer
 from annotation.errors import Refusal
 from annotation.models import Study
+from annotation.readers.problems import refuse_any, suggest
 from annotation.staff import api_tokens, roles
 from annotation.staff.models import Role
 from annotation.uploads.receiving import Stream
@@ -56,6 +60,13 @@ class StaffSchema(AutoSchema):
             getattr(self.view, "many", False) or isinstance(self.view, ListModelMixin)
         )
 
+    def _get_response_bodies(self, direction: Direction = "response") -> dict[str, Any]:
+        refusals = (400, 401, 403, 404) if self.method == "GET" else (400, 401, 403, 404, 409)
+        error = self._get_response_for_code(ErrorSerializer, "400", ["application/json"])  # type: ignore[no-untyped-call]
+        return super()._get_response_bodies(direction) | {
+            str(status): error | {"description": HTTPStatus(status).phrase} for status in refusals
+        }
+
     def get_tags(self) -> list[str]:
         """Routes are grouped by what they are about: the word after the study's slug, or else the first."""
         words = self.path.removeprefix("/api/v1/").removeprefix("studies/{slug}/").split("/")
@@ -81,9 +92,13 @@ class StaffView(GenericAPIView[Any]):
         return super().handle_exception(exc)
 
     def valid(self, **options: Any) -> Any:
-        """The request's body, checked by the view's serializer."""
-        serializer = self.get_serializer(data=self.request.data, **options)
+        """The request's body, checked by the view's serializer. A misspelt field is refused."""
+        serializer = cast(Serializer[Any], self.get_serializer(data=self.request.data, **options))
         serializer.is_valid(raise_exception=True)
+        known = serializer.fields
+        unknown = [name for name in self.request.data if name not in known][:10]
+        problems = [f"{name}: There is no such field.{suggest(name, known)}" for name in unknown]
+        refuse_any(problems, "The request is not valid.")
         return serializer.validated_data
 
     def query(self, shape: type[Serializer[Any]]) -> Any:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import prefetch_related_objects
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -38,7 +39,8 @@ class LabellingJobSerializer(serializers.ModelSerializer[LabellingJob]):
         fields = ("id", *planning.FIELDS, *planning.LISTS, "progress")
 
     def to_representation(self, instance: LabellingJob) -> dict[str, Any]:
-        progress = LabellingProgressSerializer(planning.job_progress(instance)).data
+        counted = self.context.get("progress", {}).get(instance) or planning.job_progress(instance)
+        progress = LabellingProgressSerializer(counted).data
         return {"id": instance.pk, **planning.describe_job(instance), "progress": progress}
 
 
@@ -47,7 +49,11 @@ class JobList(StudyView):
     many = True
 
     def get(self, request: Request, slug: str) -> Response:
-        return self.listed(self.study.labelling_jobs.all())
+        progress = dict(labelling.jobs_with_progress(self.study, planning.attribute_progress(self.study)))
+        page = self.paginate_queryset(list(progress)) or []  # type: ignore[arg-type]
+        prefetch_related_objects(page, "instances", "groups")
+        jobs = LabellingJobSerializer(page, many=True, context={"progress": progress})
+        return self.get_paginated_response(jobs.data)
 
     @extend_schema(responses={201: LabellingJobSerializer})
     def post(self, request: Request, slug: str) -> Response:

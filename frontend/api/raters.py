@@ -36,6 +36,7 @@ class RaterSerializer(serializers.ModelSerializer[Rater]):
 
 class RaterQuery(SearchQuery):
     view = serializers.ChoiceField(list(raters.VIEWS), required=False)
+    order = serializers.ChoiceField(list(raters.ORDERS), required=False)
 
 
 class RaterList(StudyView):
@@ -44,7 +45,7 @@ class RaterList(StudyView):
 
     @extend_schema(parameters=[RaterQuery])
     def get(self, request: Request, slug: str) -> Response:
-        """Newest first. Owners can also search by recruitment id."""
+        """Rankers, then annotators. Owners can also search by recruitment id."""
         return self.listed(raters.listing(self.study, self.role, **self.query(RaterQuery)))
 
 

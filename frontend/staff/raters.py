@@ -1,7 +1,8 @@
 """Judging raters: their measures, exclusion and erasure."""
 
 from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Abs
 
 from annotation import erasing, excluding
 from annotation.attention import FAILURES_TO_FLAG
@@ -17,14 +18,25 @@ FLAGGED = Q(
 )
 VIEWS = {"all": Q(), "flagged": FLAGGED & Q(excluded=False), "excluded": Q(excluded=True)}
 
+# Each measure has the raters who most deserve a look first.
+ORDERS = {
+    "newest": F("activity").desc(),
+    "batches": F("batches_done").desc(),
+    "seconds": F("quality__seconds").asc(nulls_last=True),
+    "agreement": F("quality__agreement").asc(nulls_last=True),
+    "position": Abs("quality__position").desc(nulls_last=True),
+}
 
-def listing(study: Study, role: Role, view: str = "all", search: str = "") -> QuerySet[Rater]:
-    """Newest first. Only owners can find a rater by their recruitment id."""
+
+def listing(
+    study: Study, role: Role, view: str = "all", search: str = "", order: str = "newest"
+) -> QuerySet[Rater]:
+    """By default newest first, annotators last. Only owners can find a rater by their recruitment id."""
     raters = study.raters.filter(VIEWS.get(view, Q())).select_related("group", "quality", "link")
     if search:
         outside = Q(outside_id__iexact=search) if role == Role.OWNER else Q()
         raters = raters.filter(Q(pseudonym__icontains=search) | outside)
-    return raters.order_by("-id")
+    return raters.order_by(ORDERS.get(order, ORDERS["newest"]), "-id")
 
 
 def flags(rater: Rater) -> list[str]:
