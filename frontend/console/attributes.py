@@ -1,5 +1,6 @@
 """The attributes that annotators are asked about, with their examples and gold questions."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -21,8 +22,10 @@ _LABELS = {"ordered": "The values are ordered", "extra_annotators": "Further ann
 _MEANING = ("modality", "question", "ordered", "values")
 
 
-def _pairs(lines: list[str]) -> list[tuple[str, str]]:
-    return [(left.strip(), right.strip()) for left, _, right in (line.partition(" = ") for line in lines)]
+def _pairs(lines: list[str], signs: Sequence[str] = (" = ", "\t")) -> list[tuple[str, str]]:
+    """Each line split at the first of `signs` that it has. Tabs come from a spreadsheet's columns."""
+    split = (line.partition(next((sign for sign in signs if sign in line), signs[0])) for line in lines)
+    return [(left.strip(), right.strip()) for left, _, right in split]
 
 
 class AttributeForm(forms.Form):
@@ -60,6 +63,9 @@ class AttributeForm(forms.Form):
             help_text="Optional. Instances whose value you know, mixed in to check annotators. One on each "
             f"line, such as: 007 = {self.earlier[0].name}",
         )
+
+    def gold(self) -> dict[str, str]:
+        return dict(_pairs(self.cleaned_data.get("gold", []), (" = ", "\t", "=")))
 
     def described(self) -> dict[str, Any]:
         given = self.cleaned_data
@@ -105,9 +111,8 @@ def edit(request: StudyRequest, study: Study, name: str | None = None) -> HttpRe
                 raise Refusal("The study already has an attribute of that name.")
             with locked(study):
                 saved = labelling.save_attribute(study, request.user, described)
-                labelling.set_gold(saved, request.user, dict(_pairs(form.cleaned_data.get("gold", []))))
+                labelling.set_gold(saved, request.user, form.gold())
             messages.success(request, f"The attribute “{saved.name}” is saved.")
             return redirect("console:attributes", study.slug)
-    return render(
-        request, "console/edit.html", {"form": form, "thing": "attribute", "exists": bool(attribute)}
-    )
+    context = {"form": form, "thing": "attribute", "exists": bool(attribute), "list": "console:attributes"}
+    return render(request, "console/edit.html", context)

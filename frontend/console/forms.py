@@ -31,13 +31,14 @@ def posted(request: HttpRequest, button: str = "") -> Any:
 
 @contextmanager
 def refusals_in(form: BaseForm) -> Iterator[None]:
-    """Show a refusal above the form, which keeps what was typed."""
+    """Show a refusal in the form, which keeps what was typed. A problem stands at the field that it names."""
     try:
         yield
     except Refusal as refusal:
         form.add_error(None, refusal.message)
         for problem in refusal.problems:
-            form.add_error(None, problem)
+            field, _, text = problem.partition(": ")
+            form.add_error(*((field, text) if field in form.fields else (None, problem)))
 
 
 def paginated(request: HttpRequest, rows: Any, size: int = 50) -> Page[Any]:

@@ -39,6 +39,7 @@ def listing(request: StudyRequest, study: Study) -> HttpResponse:
     groups = study.groups.annotate(joined=Count("raters")).order_by("id")
     context = {
         "groups": [(group, members.get(group.pk, 0)) for group in groups],
+        "stray_all": len(groups) > 1 and any(group.name == "all" for group in groups),
         "shared": members.get(None, 0),
         "questions": questions.described(study),
     }
@@ -59,7 +60,7 @@ def edit_group(request: StudyRequest, study: Study, pk: int | None = None) -> Ht
             else:
                 designing.add_group(study, request.user, **form.cleaned_data)
             return _saved(request, study)
-    return render(request, "console/edit.html", {"form": form, "thing": "group", "exists": bool(group)})
+    return _editor(request, form, "group", bool(group))
 
 
 @study_page(get=Role.MANAGER, post=Role.MANAGER)
@@ -80,7 +81,12 @@ def edit_question(request: StudyRequest, study: Study, name: str | None = None) 
                 raise Refusal("Another question has that column.")
             designing.set_questions(study, request.user, [*before, form.cleaned_data, *after])
             return _saved(request, study)
-    return render(request, "console/edit.html", {"form": form, "thing": "question", "exists": bool(name)})
+    return _editor(request, form, "question", bool(name))
+
+
+def _editor(request: StudyRequest, form: forms.Form, thing: str, exists: bool) -> HttpResponse:
+    context = {"form": form, "thing": thing, "exists": exists, "list": "console:groups"}
+    return render(request, "console/edit.html", context)
 
 
 def _saved(request: StudyRequest, study: Study) -> HttpResponse:

@@ -22,7 +22,8 @@ QUEUES = {"unresolved": "Unresolved", "settled": "Settled by staff", "agreed": "
 
 class JobForm(forms.Form):
     def __init__(self, study: Study, data: Any, job: LabellingJob | None) -> None:
-        super().__init__(data, initial=planning.describe_job(job) if job else {"name": "Attributes"})
+        usual = {"name": "" if study.labelling_jobs.exists() else planning.USUAL_NAME}
+        super().__init__(data, initial=planning.describe_job(job) if job else usual)
         self.fields.update(forms.fields_for_model(LabellingJob, ("name", *_LABELS), labels=_LABELS))
         if job:
             self.fields["status"] = forms.ChoiceField(
@@ -89,7 +90,13 @@ def edit_job(request: StudyRequest, study: Study, pk: int | None = None) -> Http
     note = (
         "" if "attributes" in form.fields else "The study has no attributes yet, so it gets the default ones."
     )
-    context = {"form": form, "thing": "labelling job", "exists": bool(job), "note": note}
+    context = {
+        "form": form,
+        "thing": "labelling job",
+        "exists": bool(job),
+        "note": note,
+        "list": "console:labelling",
+    }
     return render(request, "console/edit.html", context)
 
 

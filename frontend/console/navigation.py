@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from annotation.staff.models import Role
 
@@ -45,13 +45,11 @@ class Entry:
 
 def entries(slug: str, role: Role, path: str) -> list[Entry]:
     """The sections open to this role. A page belongs to the section whose address its own starts with."""
-    found = []
-    for section in SECTIONS:
-        if role.covers(section.role):
-            try:
-                found.append(Entry(section.heading, section.label, reverse(section.route, args=[slug])))
-            except NoReverseMatch:
-                continue
+    found = [
+        Entry(section.heading, section.label, reverse(section.route, args=[slug]))
+        for section in SECTIONS
+        if role.covers(section.role)
+    ]
     within = (entry for entry in found if path.startswith(entry.url))
     max(within, key=lambda entry: len(entry.url), default=found[0]).current = True
     return found

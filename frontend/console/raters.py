@@ -6,6 +6,7 @@ from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from annotation.labelling import quality
 from annotation.models import Batch, Study
 from annotation.staff.models import Role
 from frontend.console.access import StudyRequest, study_page
@@ -20,8 +21,8 @@ class ExclusionForm(forms.Form):
 
 @study_page(get=Role.RESEARCHER)
 def listing(request: StudyRequest, study: Study) -> HttpResponse:
-    view = request.GET.get("view", "all")
-    page = paginated(request, raters.listing(study, request.role, view, searched(request)))
+    view, order = request.GET.get("view", "all"), request.GET.get("order", "")
+    page = paginated(request, raters.listing(study, request.role, view, searched(request), order))
     counts = study.raters.aggregate(
         **{f"{name}_raters": Count("id", filter=rule) for name, rule in raters.VIEWS.items()}
     )
@@ -53,6 +54,7 @@ def detail(request: StudyRequest, study: Study, pseudonym: str) -> HttpResponse:
         "rater": rater,
         "flags": raters.flags(rater),
         "form": form,
+        "record": quality.annotator_records(study, [rater.pk]).get(rater.pk),
         "page": page,
         "answers": list(rater.answers.items()),
         "batches": [_clicks(batch) for batch in page],

@@ -9,6 +9,7 @@ from django.utils.text import slugify
 from annotation import studies, wording
 from annotation.models import Study
 from annotation.tasks import TASK_NAMES
+from annotation.tokens import digest
 
 # Section, then setting, label and help.
 SETTINGS = {
@@ -17,7 +18,10 @@ SETTINGS = {
         "language": ("Language of the pages", "Your own texts are shown as you write them."),
         "question": ("Question", "Asked above every batch."),
         "instructions": ("Instructions", "Shown before the first batch, with how to use the page."),
-        "consent": ("Consent text", "Each rater's record keeps the wording that they agreed to."),
+        "consent": (
+            "Consent text",
+            "Empty: the standard text. Each rater's record keeps the wording that they agreed to.",
+        ),
         "ethics_contact": ("Ethics contact", "Whom participants can ask, and your approval number."),
         "debrief": ("Debrief", "Shown when they finish."),
     },
@@ -67,7 +71,12 @@ class SettingsForm(forms.Form):
             if name in locks:
                 field.disabled, field.help_text = True, f"Locked: {locks[name]}."
             if isinstance(field.widget, forms.Textarea):
-                field.widget.attrs["rows"] = 6 if name == "consent" else 3
+                field.widget.attrs["rows"] = 9 if name == "consent" else 3
+        self.fields["seen"] = forms.CharField(
+            initial=" ".join(_fingerprint(*each) for each in self.initial.items()),
+            required=False,
+            widget=forms.HiddenInput,
+        )
         self.fields["question"].widget.attrs["placeholder"] = wording.question(study)
         self.fields["consent"].widget.attrs["placeholder"] = wording.consent_text(study)
 
@@ -76,11 +85,18 @@ class SettingsForm(forms.Form):
             yield heading, [self[name] for name in names]
 
     def settings(self) -> dict[str, Any]:
+        """Only those that this person changed, so that a page left open undoes no colleague's change."""
         # Browsers send line ends as CRLF, which would make an untouched text a new wording.
-        return {
+        given = {
             name: value.replace("\r\n", "\n") if isinstance(value, str) else value
             for name, value in self.cleaned_data.items()
         }
+        seen = given.pop("seen").split()
+        return {name: value for name, value in given.items() if _fingerprint(name, value) not in seen}
+
+
+def _fingerprint(name: str, value: Any) -> str:
+    return digest(repr((name, value)))[:12]
 
 
 class NewStudyForm(forms.Form):

@@ -5,9 +5,11 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from annotation import design
+from annotation.errors import Refusal
 from annotation.models import Study
 from annotation.staff import roles
 from annotation.staff.models import Role
+from annotation.tasks import TASKS
 from frontend.console.access import StaffRequest, StudyRequest, back, staff_page, study_page
 from frontend.console.forms import posted, refusals_in
 from frontend.console.setting_forms import NewStudyForm, SettingsForm
@@ -39,7 +41,10 @@ def edit(request: StudyRequest, study: Study) -> HttpResponse:
 
 @study_page(post=Role.MANAGER)
 def set_status(request: StudyRequest, study: Study) -> HttpResponse:
-    designing.set_status(study, request.user, request.POST.get("status", ""), request.POST.get("task", ""))
+    task = request.POST.get("task", "")
+    if task and task not in TASKS:
+        raise Refusal("There is no such task.")
+    designing.set_status(study, request.user, request.POST.get("status", ""), task)
     return back(request)
 
 

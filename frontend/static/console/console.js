@@ -27,9 +27,17 @@ async function copy(button) {
   setTimeout(() => (button.textContent = "Copy"), 1500);
 }
 
+function adapt(button) {
+  const field = document.getElementById(button.dataset.adapt);
+  field.value ||= field.placeholder;
+  field.focus();
+  button.parentElement.remove();
+}
+
 document.addEventListener("click", ({ target }) => {
   if (target.matches("[data-play]")) play(target);
   if (target.matches("[data-copy]")) copy(target);
+  if (target.matches("[data-adapt]")) adapt(target);
 });
 
 document.addEventListener("submit", (event) => {
