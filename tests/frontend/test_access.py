@@ -7,13 +7,14 @@ from pathlib import Path
 import pytest
 from django.db import transaction
 from django.test import Client
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import reverse
 from django.urls.converters import IntConverter
 
 from annotation import batches, studies
 from annotation.staff.roles import NO_SUCH_STUDY
 from frontend.participant.visits import RATER_COOKIE
 from tests.factories import make_rater, make_study
+from tests.frontend.routes import ROUTES
 from tests.staff import make_staff, signed_in, with_token
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
@@ -34,20 +35,6 @@ RULES = {
     for file in sorted(Path(__file__).with_name("access_rules").glob("*.toml"))
     for name, rule in tomllib.loads(file.read_text()).items()
 }
-
-
-def routes(patterns, namespace="", arguments=()):
-    """Each route's name, and the converters of its arguments."""
-    for entry in patterns:
-        own = {name: entry.pattern.converters.get(name) for name in entry.pattern.regex.groupindex}
-        if isinstance(entry, URLResolver):
-            inner = f"{namespace}{entry.namespace}:" if entry.namespace else namespace
-            yield from routes(entry.url_patterns, inner, dict(arguments) | own)
-        else:
-            yield f"{namespace}{entry.name}", dict(arguments) | own
-
-
-ROUTES = list(routes(get_resolver().url_patterns))
 
 
 @pytest.fixture
