@@ -8,9 +8,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation import rows
-from annotation.models import Lease, Study
+from annotation.models import Lease, Rater, Stimulus, Study
 
 Work = TypeVar("Work", bound=Lease)
+# Work other than ranking adds its own test of whether a rater was handed a stimulus.
+handed_checks: list[Callable[[Rater, Stimulus], bool]] = []
 
 
 def expiry(study: Study, start: datetime) -> datetime:

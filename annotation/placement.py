@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
+import scipy  # Its `optimize` loads on first use, which most commands never make.
 from numpy.typing import NDArray
-from scipy.optimize import linear_sum_assignment
 
 from annotation.scheduling import Candidate
 
@@ -13,7 +13,7 @@ def place(cards: Sequence[Candidate], batch_size: int, rng: np.random.Generator)
     """Lay the cards out so that each goes where it has been least, and count the new positions."""
     counts = _position_counts(cards, batch_size)
     used = counts[:, : len(cards)]
-    _, positions = linear_sum_assignment(used + rng.random(used.shape) / len(cards))
+    _, positions = scipy.optimize.linear_sum_assignment(used + rng.random(used.shape) / len(cards))
     counts[np.arange(len(cards)), positions] += 1
     # Only the differences matter, and they stay small enough for a byte.
     counts = np.minimum(counts - counts.min(axis=1, keepdims=True), 250)

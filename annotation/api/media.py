@@ -1,7 +1,5 @@
 """Media goes only to the study's staff and to raters who were handed it."""
 
-from collections.abc import Callable
-
 from django.core.files.storage import default_storage
 from django.http import HttpRequest, HttpResponseBase, HttpResponseNotFound
 from django.views.decorators.http import require_safe
@@ -9,6 +7,7 @@ from django.views.decorators.http import require_safe
 from annotation import rows
 from annotation.api.auth import bearer_token
 from annotation.joining import rater_for
+from annotation.leases import handed_checks
 from annotation.models import Rater, Stimulus, Study
 from annotation.sending import send_file
 from annotation.staff import api_tokens
@@ -21,8 +20,6 @@ _HANDED_IN_TASKS = """
     SELECT task FROM annotation_pool p WHERE group_id = %s AND EXISTS (
         SELECT 1 FROM annotation_sighting WHERE rater_id = %s AND pool_id = p.id AND instance_id = %s)
 """
-# Other kinds of work add their own way of having been handed a stimulus.
-handed_checks: list[Callable[[Rater, Stimulus], bool]] = []
 
 
 def shown_as(modality: str, task: str, study: Study) -> str:

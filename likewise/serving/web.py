@@ -56,8 +56,9 @@ def load_application() -> WSGIApplication:
     if parent := multiprocessing.parent_process():
         lifetime.stop_after(parent.join)
     application = import_module("likewise.wsgi").application
-    # Loaded now, so that the first rater does not wait for it.
+    # Loaded now, so that the first rater does not wait for them.
     import_module("likewise.urls")
+    import_module("scipy.optimize")
     gateway: WSGIApplication = import_module("likewise.serving.gateway").Gateway(application, DJANGO_THREADS)
     # What is loaded stays, so full collections need not pause requests to walk it.
     gc.freeze()
