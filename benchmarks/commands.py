@@ -143,7 +143,9 @@ def pages(site):
     site.port = site.listen("web", "--port", 0)
     ((slug,),) = site.query("SELECT slug FROM annotation_study")
     with first_administrator(site) as console:
-        times = {path.replace(slug, "SLUG"): seconds for path, _, seconds in console.browse(slug)}
+        visits = list(console.browse(slug))
+    assert all(reply.status < 500 for _, reply, _ in visits), site.log.read_text()
+    times = {path.replace(slug, "SLUG"): seconds for path, reply, seconds in visits if reply.status == 200}
     yield "Pages, files and API routes: the median", f"{1000 * np.median(list(times.values())):.0f} ms"
     for path in sorted(times, key=times.get, reverse=True)[:SLOWEST_PAGES]:
         yield f"`{path}`", f"{1000 * times[path]:,.0f} ms"

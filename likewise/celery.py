@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 from typing import Any
 
-from celery import Celery, bootsteps
+from celery import Celery, bootsteps, signals
 from django.conf import settings
 from django.db import close_old_connections
 from kombu.exceptions import OperationalError
@@ -48,6 +48,12 @@ else:
     app.conf.broker_url = "spool://localhost"
     app.conf.broker_transport = "likewise.serving.spool:Transport"
     app.conf.broker_transport_options = {"folder": str(settings.DATA_DIR / "broker")}
+
+
+@signals.worker_init.connect  # type: ignore[untyped-decorator]
+def use_the_blocking_loop(sender: Any, **details: object) -> None:
+    """If Redis goes away during a task, Celery's event loop reconnects but never asks for work again."""
+    sender.use_eventloop = False
 
 
 @app.task(name="likewise.work")  # type: ignore[untyped-decorator]

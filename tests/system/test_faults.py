@@ -21,8 +21,8 @@ def kill_the_web_server(site, fieldwork):
     fieldwork.run_into_trouble()
 
 
-def kill_a_worker_in_mid_task(site, fieldwork):
-    # A job lasts milliseconds, so the worker is stepped forward until it is caught holding one.
+def suspend_a_worker_in_mid_task(site, fieldwork):
+    """A job lasts milliseconds, so the worker is stepped forward until it is caught holding one."""
     worker = site.child("--queue scoring")
     worker.suspend()
     while not (holders := site.query(SCORING_NOW)):
@@ -33,7 +33,11 @@ def kill_a_worker_in_mid_task(site, fieldwork):
         time.sleep(0.005)
         worker.suspend()
     assert holders == [(worker.cmdline()[-1],)], "Its successor finds the job by this name."
-    worker.kill()
+    return worker
+
+
+def kill_a_worker_in_mid_task(site, fieldwork):
+    suspend_a_worker_in_mid_task(site, fieldwork).kill()
 
 
 def kill_everything(site, fieldwork):
@@ -57,8 +61,12 @@ def limit_file_size(processes, size):
 
 def server_faults(postgres, redis_server):
     def stop_redis(site, fieldwork):
+        worker = suspend_a_worker_in_mid_task(site, fieldwork)
         redis_server.stop()
+        worker.resume()
         fieldwork.answer(RATERS)
+        wait_for(lambda: "Cannot connect to redis" in site.log.read_text(), "a worker to miss Redis")
+        wait_for(lambda: not site.query(SCORING_NOW), "the task to end")
         redis_server.start()
 
     def freeze_redis(site, fieldwork):
