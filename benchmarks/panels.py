@@ -1,11 +1,8 @@
 """The raters on whom the accuracy benchmarks report."""
 
-import os
-from pathlib import Path
-
 import numpy as np
 
-from tests.harness.london import London
+from tests.harness.london import London, shared_data_folder
 from tests.scoring.panels import noisy_panel
 
 
@@ -29,7 +26,7 @@ class Replayed:
     name = "London"
 
     def __init__(self):
-        london = London(Path(os.environ.get("LIKEWISE_TEST_DATA", "../shared/data")))
+        london = London(shared_data_folder())
         self.truth = np.array(list(london.truth.values()))
         self._ratings = london.ratings[1::2]
 

@@ -1,6 +1,7 @@
-"""The default τ, the effort ratio and the intervals' coverage, on 102 items and 20 raters. All is seeded."""
+"""The default τ, the effort ratio and the intervals' coverage, with 20 raters. All is seeded."""
 
 import argparse
+import math
 
 import numpy as np
 
@@ -23,14 +24,22 @@ def studies(panel, count, batches, design="ours", careless=0):
         yield study_of(judges, batches, rng, DESIGNS[design]), truth
 
 
-def mean_accuracy(sample, method="svm", tau=None):
-    return float(
-        np.mean([accuracy(fit_scores(rankings, method, tau=tau), truth) for rankings, truth in sample])
-    )
+def accuracies(sample, method="svm", tau=None):
+    return [accuracy(fit_scores(rankings, method, tau=tau), truth) for rankings, truth in sample]
+
+
+def mean_accuracy(sample, tau=None):
+    return float(np.mean(accuracies(sample, tau=tau)))
 
 
 def best_tau(sample, taus=TAUS):
     return max((mean_accuracy(sample, tau=tau), tau) for tau in taus)
+
+
+def largest_tie(sample):
+    """The most items whose default scores lie within 0.01 of one score."""
+    scores = [fit_scores(rankings).score for rankings, _ in sample]
+    return round(np.mean([(abs(values[:, None] - values) < 0.01).sum(axis=1).max() for values in scores]))
 
 
 def tau_rows(london, count):
@@ -38,43 +47,51 @@ def tau_rows(london, count):
         for design in DESIGNS:
             sample = list(studies(panel, count, batches, design))
             (best, tau), ours = best_tau(sample), mean_accuracy(sample)
-            yield panel.name, f"{batches} {design}", f"{tau:g}", best, ours, best - ours
+            yield panel.name, f"{batches} {design}", f"{tau:g}", best, ours, best - ours, largest_tie(sample)
+
+
+def with_error(values, form):
+    return f"{np.mean(values):{form}} ± {np.std(values) / math.sqrt(len(values) - 1):{form}}"
 
 
 def print_effort(london, count):
-    paper, tau = best_tau(list(studies(london, count, 153, "random")), TAUS[:5])
-    sizes, rows = (76, 82, 92, 102, 153), []
+    random = list(studies(london, count, 153, "random"))
+    paper, tau = best_tau(random, TAUS[1:5])
+    sizes, rows, reached = (76, 84, 102, 153), [], []
     for batches, careless in (*((size, 0) for size in sizes), (153, 4)):
         sample = list(studies(london, count, batches, careless=careless))
+        found = {method: accuracies(sample, method) for method in METHODS}
         name = f"{batches}, {careless} raters clicking at random" if careless else batches
-        rows.append((name, *(mean_accuracy(sample, method) for method in METHODS)))
+        rows.append((name, *(with_error(values, ".3f") for values in found.values())))
+        reached.append(np.mean(found["thurstone"]))
     print_table((f"Our batches ({count} studies each)", *METHODS), rows)
-    needed = np.interp(paper, [row[2] for row in rows[: len(sizes)]], sizes)
-    print(f"\n153 random batches under the Ranking SVM with its best τ ({tau:g}): r = {paper:.3f}.")
-    print(f"Thurstone reaches that with {needed:.0f} of our batches. Effort ratio: {needed / 153:.2f}.")
+    baseline = with_error(accuracies(random, tau=tau), ".3f")
+    print(f"\n153 random batches under the Ranking SVM with its best τ ({tau:g}): r = {baseline}.")
+    for goal in (paper, 0.869):
+        needed = np.interp(goal, reached[: len(sizes)], sizes)
+        print(f"Thurstone reaches {goal:.3f} with {needed:.0f} batches: effort ratio {needed / 153:.2f}.")
 
 
-def coverage_rows(london, count):
-    panels = (
-        (london, 153),
-        (london, 76),
-        (Simulated(1.2), 153),
-        (Simulated(0.6), 153),
-        (Simulated(0.2), 153),
-    )
-    for panel, batches in panels:
-        covered, widths = np.zeros((2, len(METHODS)))
-        large = {}
-        for rankings, truth in studies(panel, count, batches):
-            if (key := truth.tobytes()) not in large:
-                rng = np.random.default_rng(len(large))
-                everybody = full_study(panel.crowd(truth, rng), rng)
-                large[key] = [fit_scores(everybody, method).score for method in METHODS]
-            for column, (method, value) in enumerate(zip(METHODS, large[key], strict=True)):
-                bounds = score_intervals(rankings, fit_scores(rankings, method))
-                covered[column] += np.mean((bounds.low <= value) & (value <= bounds.high)) / count
-                widths[column] += np.mean(bounds.high - bounds.low) / count
-        yield panel.name, batches, *(f"{c:.1%} ({w:.1f})" for c, w in zip(covered, widths, strict=True))
+def coverage_cases(london, count):
+    yield from ((london, batches, count) for batches in (153, 76))
+    yield from ((Simulated(noise), 153, count) for noise in (1.2, 0.6, 0.2))
+    yield Simulated(1.2, items=620), 930, count // 4
+
+
+def coverage_row(panel, batches, count):
+    covered, widths = np.zeros((2, len(METHODS), count))
+    large = {}
+    for number, (rankings, truth) in enumerate(studies(panel, count, batches)):
+        if (key := truth.tobytes()) not in large:
+            rng = np.random.default_rng(len(large))
+            everybody = full_study(panel.crowd(truth, rng), rng)
+            large[key] = [fit_scores(everybody, method).score for method in METHODS]
+        for column, (method, value) in enumerate(zip(METHODS, large[key], strict=True)):
+            bounds = score_intervals(rankings, fit_scores(rankings, method))
+            covered[column, number] = 100 * np.mean((bounds.low <= value) & (value <= bounds.high))
+            widths[column, number] = np.mean(bounds.high - bounds.low)
+    cells = (f"{with_error(c, '.1f')} ({w.mean():.1f})" for c, w in zip(covered, widths, strict=True))
+    return panel.name, rankings.n_items, batches, *cells
 
 
 def main():
@@ -82,10 +99,11 @@ def main():
     parser.add_argument("--full", action="store_true", help="five times as many studies")
     scale = 5 if parser.parse_args().full else 1
     london = Replayed()
-    header = ("Raters", "Batches", "Best fixed τ", "Its r", "r of the default", "Shortfall")
-    print_table(header, tau_rows(london, 8 * scale))
-    print_effort(london, 100 * scale)
-    print_table(("Coverage (mean width)", "Batches", *METHODS), coverage_rows(london, 8 * scale))
+    header = ("Raters", "Batches", "Best fixed τ", "Its r", "r of the default", "Shortfall", "Largest tie")
+    print_table(header, tau_rows(london, 6 * scale))
+    print_effort(london, 120 * scale)
+    header = ("Coverage, % (mean width)", "Items", "Batches", *METHODS)
+    print_table(header, (coverage_row(*case) for case in coverage_cases(london, 16 * scale)))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from scoring.estimators import quality
 from scoring.estimators.agreement import Opinion, compare
 from scoring.estimators.arrays import correlation
 from scoring.estimators.intervals import score_intervals
-from scoring.estimators.scores import fit_scores
+from scoring.estimators.scores import METHODS, fit_scores
 from scoring.estimators.split_half import batches_to_reach, split_half_reliability
 from tests.scoring.panels import answered, positions_of, scheduled_cards, study_of
 
@@ -21,22 +21,27 @@ def recruit(judges, batches, rng):
     return study_of(judges[: -(-batches // BATCHES_EACH)], batches, rng)
 
 
+def repeatability(judges, batches, method, rng):
+    """A study's split-half reliability, and its correlation with a second study of other judges."""
+    study, twin = recruit(judges, batches, rng), recruit(judges[::-1], batches, rng)
+    scores = fit_scores(study, method)
+    return split_half_reliability(study, scores), correlation(scores.raw, fit_scores(twin, method).raw)
+
+
 def forecast_rows(panels):
     for panel in panels:
-        for method in ("svm", "thurstone"):
+        for method in METHODS:
             found = []
             for seed in range(STUDIES):
                 rng = np.random.default_rng([2, seed])
                 judges = panel.draw(320, rng)[1]
-                study, twin = recruit(judges, 120, rng), recruit(judges[::-1], 120, rng)
-                scores = fit_scores(study, method)
-                now = split_half_reliability(study, scores)
-                more = batches_to_reach(0.9, now, 120)
-                grown = recruit(judges, 120 + more, rng)
-                repeated = correlation(scores.raw, fit_scores(twin, method).raw)
-                found.append((now, repeated, more, split_half_reliability(grown, fit_scores(grown, method))))
-            now, repeated, more, reached = np.mean(found, axis=0).tolist()
-            yield panel.name, method, now, repeated, round(more), f"{reached:.3f} ± {np.std(found, 0)[3]:.3f}"
+                now = repeatability(judges, 120, method, rng)
+                more = batches_to_reach(0.9, now[0], 120, method)
+                found.append((*now, more, *repeatability(judges, 120 + more, method, rng)))
+            split, repeated, more, *then = np.mean(found, axis=0).tolist()
+            spreads = np.std(found, axis=0)[3:]
+            reached = (f"{mean:.3f} ({spread:.3f})" for mean, spread in zip(then, spreads, strict=True))
+            yield panel.name, method, split, repeated, round(more), *reached
 
 
 def opinion(judges, rng):
@@ -87,8 +92,9 @@ def flag_rows(london):
 
 def main():
     panels = (Replayed(), Simulated(1.2))
-    header = ("Split-half at 120 batches", "r with a second study", "More batches for 0.9", "Then reached")
-    print_table(("Raters", "Method", *header), forecast_rows(panels))
+    header = ("Split-half at 120 batches", "r with a second study", "More batches for 0.9")
+    then = ("Split-half then (SD)", "r with a second study then (SD)")
+    print_table(("Raters", "Method", *header, *then), forecast_rows(panels))
     header = ("Items that differ", "r between groups", "Ceiling", "Rightly called", "Wrongly called")
     print_table(("Raters", *header), group_rows(panels))
     print_table(("Random clickers in 20", "Of them flagged", "Real raters flagged"), flag_rows(panels[0]))

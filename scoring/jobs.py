@@ -28,8 +28,8 @@ CERTAINTY = JobKind(
     "slow",
     partial(_stale_pools, PoolCertainty),
     "scoring.resampling.run_job",
-    min_interval=20,
+    min_interval=60,
 )
 QUALITY = JobKind(
-    "quality", "Rater quality", "slow", _stale_studies, "scoring.rater_quality.run_job", min_interval=10
+    "quality", "Rater quality", "slow", _stale_studies, "scoring.rater_quality.run_job", min_interval=20
 )

@@ -1,10 +1,13 @@
-"""A pool's rankings as arrays."""
+"""Stored rankings as arrays."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
-from annotation.models import Instance, Pool, Ranking
+from annotation.models import Instance, Pool, Ranking, Rater
 from scoring.estimators.arrays import Ints
 from scoring.estimators.rankings import Rankings
 
@@ -13,7 +16,6 @@ from scoring.estimators.rankings import Rankings
 class PoolRankings:
     rankings: Rankings
     instance_ids: Ints
-    pseudonyms: list[str]
 
 
 def fresh_pool(pool_id: int) -> Pool | None:
@@ -26,12 +28,37 @@ def load_rankings(pool: Pool) -> PoolRankings:
     Items and raters are numbered by the names that an export gives them, so that `likewise score` on
     the export does the very same arithmetic.
     """
-    names = dict(Instance.objects.filter(study=pool.study_id).values_list("id", "name"))
     counted = Ranking.objects.filter(batch__pool=pool, batch__rater__excluded=False).order_by("batch")
-    orders, raters = [], []
-    for order, rater in counted.values_list("order", "batch__rater__pseudonym").iterator(5000):
-        orders.append([names[instance_id] for instance_id in order])
-        raters.append(rater)
-    rankings, items, pseudonyms = Rankings.from_orders(orders, raters)
-    ids = {name: instance_id for instance_id, name in names.items()}
-    return PoolRankings(rankings, np.array([ids[name] for name in items], dtype=np.intp), pseudonyms)
+    rows = comparing(counted).values_list(as_text("order"), "batch__rater")
+    orders, whose = zip(*rows, strict=True) if rows else ((), ())
+    ranked, lengths = parse_lists(orders)
+    instances = Instance.objects.filter(study=pool.study_id).values_list("name", "id")
+    panel = Rater.objects.filter(study=pool.study_id).values_list("pseudonym", "id")
+    items, instance_ids = _numbered_by_name(ranked, dict(instances))
+    raters, rater_ids = _numbered_by_name(np.array(whose, dtype=np.intp), dict(panel))
+    return PoolRankings(Rankings(items, lengths, raters, len(instance_ids), len(rater_ids)), instance_ids)
+
+
+def comparing(rankings: QuerySet[Ranking]) -> QuerySet[Ranking]:
+    """Without the rankings that erasure has left with fewer than two instances."""
+    return rankings.alias(text=as_text("order")).filter(text__contains=",")
+
+
+def as_text(json_field: str) -> Cast:
+    """For `parse_lists`. Decoding JSON row by row would cost more than fitting the scores."""
+    return Cast(json_field, TextField())
+
+
+def parse_lists(texts: Sequence[str]) -> tuple[Ints, Ints]:
+    """Non-empty JSON lists of integers, end to end and with −1 for null, and the length of each."""
+    joined = ",".join(texts).replace("[", "").replace("]", "").replace("null", "-1")
+    lengths = np.array([text.count(",") + 1 for text in texts], dtype=np.intp)
+    return np.fromstring(joined, dtype=np.intp, sep=","), lengths
+
+
+def _numbered_by_name(ids: Ints, id_by_name: dict[str, int]) -> tuple[Ints, Ints]:
+    """A number from 0 for each of `ids`, and the id that each number stands for."""
+    distinct, at = np.unique(ids, return_inverse=True)
+    in_order = np.array([id_by_name[name] for name in sorted(id_by_name)], dtype=np.intp)
+    in_order = in_order[np.isin(in_order, distinct)]
+    return np.argsort(in_order)[at], in_order

@@ -1,28 +1,34 @@
 """Measuring a study's raters over all their tasks, excluded raters too. Pages read `rater.quality`."""
 
 import math
+from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import F, QuerySet, Sum
+from django.db.models import Case, F, QuerySet, Sum, When
 
 from annotation.jobs.kinds import Progress, Stale
 from annotation.locking import locked
 from annotation.models import Ranking, Study
 from annotation.snapshot import snapshot
 from scoring.estimators import quality
+from scoring.estimators.arrays import Floats, Ints
 from scoring.estimators.rankings import Rankings
+from scoring.loading import as_text, comparing, parse_lists
 from scoring.models import QualityRun, RaterQuality
 
 _FIELDS = ("seconds", "agreement", "position", *RaterQuality.FLAGS)
 
 
-class _Answer(NamedTuple):
-    rater: int
-    pool: int
-    order: list[int]
-    positions: list[int]
-    seconds: float
+class _Answers(NamedTuple):
+    """`positions` has a value for each entry, `pools` and `seconds` one for each batch."""
+
+    rankings: Rankings
+    rater_ids: Ints
+    pools: Ints
+    positions: Ints
+    seconds: Floats
 
 
 def stale_studies() -> QuerySet[Any]:
@@ -34,9 +40,9 @@ def stale_studies() -> QuerySet[Any]:
 def measure_raters(study: Study) -> None:
     with snapshot():
         revision = study.pools.aggregate(total=Sum("revision", default=0))["total"]
-        excluded = set(study.raters.filter(excluded=True).values_list("id", flat=True))
+        excluded = list(study.raters.filter(excluded=True).values_list("id", flat=True))
         answers = _load_answers(study)
-    measured = _measure(answers, excluded)
+    measured = _measure(answers, excluded) if answers else {}
     rows = RaterQuality.objects.filter(rater__study=study)
     with locked(study):
         present = set(study.raters.values_list("id", flat=True))
@@ -58,36 +64,56 @@ def run_job(stale: Stale, progress: Progress) -> None:
         measure_raters(study)
 
 
-def _load_answers(study: Study) -> list[_Answer]:
-    columns = ("batch__rater", "batch__pool", "batch__cards", "batch__import_key", "batch__issued_at")
-    rankings = Ranking.objects.filter(batch__pool__study=study).order_by("batch")
-    answers = []
-    for rater, pool, cards, imported, issued_at, order, times, created_at in rankings.values_list(
-        *columns, "order", "times", "created_at"
-    ).iterator(5000):
-        if len(order) < 2:
-            continue
-        if imported:
-            answers.append(_Answer(rater, pool, order, [-1] * len(order), math.nan))
-        else:
-            seconds = max(times) / 1000 if times else (created_at - issued_at).total_seconds()
-            answers.append(_Answer(rater, pool, order, [cards.index(card) for card in order], seconds))
-    return answers
-
-
-def _measure(answers: list[_Answer], excluded: set[int]) -> dict[int, tuple[Any, ...]]:
-    """The values of `_FIELDS` by rater, rounded so that one more answer rewrites few rows."""
-    if not answers:
-        return {}
+def _load_answers(study: Study) -> _Answers | None:
+    rows = comparing(Ranking.objects.filter(batch__pool__study=study)).values_list(
+        "batch__rater",
+        "batch__pool",
+        "batch__import_key",
+        *map(as_text, ("order", "batch__cards", "times")),
+        Case(When(times__isnull=True, batch__import_key="", then=F("created_at") - F("batch__issued_at"))),
+    )
+    if not rows:
+        return None
+    whose, where, import_keys, orders, cards, times, waits = zip(*rows, strict=True)
+    (rater_ids, raters), (_, pools) = (np.unique(ids, return_inverse=True) for ids in (whose, where))
+    ranked, lengths = parse_lists(orders)
     # An instance is a different item in each pool.
-    orders = [[answer.pool << 40 | instance for instance in answer.order] for answer in answers]
-    rankings, _, raters = Rankings.from_orders(orders, [answer.rater for answer in answers])
-    pools = np.unique([answer.pool for answer in answers], return_inverse=True)[1]
+    distinct, items = np.unique(_paired(pools, lengths, ranked), return_inverse=True)
+    rankings = Rankings(items, lengths, raters, len(distinct), len(rater_ids))
+    imported = rankings.spread(np.array([bool(key) for key in import_keys]))
+    positions = np.where(imported, -1, _positions(ranked, lengths, cards))
+    return _Answers(rankings, rater_ids, pools, positions, _seconds(times, waits))
+
+
+def _paired(owners: Ints, lengths: Ints, instance_ids: Ints) -> Ints:
+    """One number for each entry's instance and its batch's owner."""
+    return (np.repeat(owners, lengths) << 40) + instance_ids
+
+
+def _positions(ranked: Ints, lengths: Ints, cards: Sequence[str]) -> Ints:
+    shown, widths = parse_lists(cards)
+    batches = np.arange(len(lengths))
+    keys = _paired(batches, widths, shown)
+    rising = np.argsort(keys, kind="stable")
+    found = rising[np.searchsorted(keys[rising], _paired(batches, lengths, ranked))]
+    return found - np.repeat(np.cumsum(widths) - widths, lengths)
+
+
+def _seconds(times: Sequence[str | None], waits: Sequence[timedelta | None]) -> Floats:
+    """Until the last Like, or else from handing out to answer. NaN for imported batches."""
+    clicks, counts = parse_lists([text or "[0]" for text in times])
+    last = np.maximum.reduceat(clicks, np.cumsum(counts) - counts) / 1000
+    waited = [math.nan if wait is None else wait.total_seconds() for wait in waits]
+    return np.where([text is not None for text in times], last, waited)
+
+
+def _measure(answers: _Answers, excluded: list[int]) -> dict[int, tuple[Any, ...]]:
+    """The values of `_FIELDS` by rater, rounded so that one more answer rewrites few rows."""
     measures = (
-        quality.pace(rankings, np.array([answer.seconds for answer in answers]), pools),
-        quality.agreement(rankings, np.array([rater not in excluded for rater in raters])),
-        quality.position_reliance(rankings, np.array([at for answer in answers for at in answer.positions])),
+        quality.pace(answers.rankings, answers.seconds, answers.pools),
+        quality.agreement(answers.rankings, ~np.isin(answers.rater_ids, excluded)),
+        quality.position_reliance(answers.rankings, answers.positions),
     )
     values = [[None if math.isnan(v) else round(v, 2) for v in m.values.tolist()] for m in measures]
     flags = [measure.flagged.tolist() for measure in measures]
-    return dict(zip(raters, zip(*values, *flags, strict=True), strict=True))
+    return dict(zip(answers.rater_ids.tolist(), zip(*values, *flags, strict=True), strict=True))

@@ -17,6 +17,11 @@ FEWEST_RATERS = 3
 # An item's own raters say little about its variance, so its component's is added, worth this many raters.
 POOLED_RATERS = 30
 EXTRA_FREEDOM = 5
+# Resampling unanimous raters shows no doubt at all, though the next might put an item this many points away.
+DISSENT = 2.25
+# An item that always wins does so in every resample, and only the Plackett-Luce ridge says by how much.
+# Resamples have a ridge this many times weaker, as a larger study in effect has, so that this doubt shows.
+LOOSEN = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +44,7 @@ def score_intervals(rankings: Rankings, scores: Scores, seed: int = 0) -> Interv
     resamples = int(np.clip(500_000 // max(len(rankings.items), 1), 20, 100))
     seen, moved, misplaced = np.zeros((3, rankings.n_items))
     random = np.random.default_rng(seed)
-    for raw in refit(rankings, scores, _draws(rankings.n_raters, resamples, random), doubt=random):
+    for raw in refit(rankings, scores, _draws(rankings.n_raters, resamples, random), loosen=LOOSEN):
         component = np.where(np.isnan(raw), 0, scores.component)
         again = rescale(raw, component)
         seen += component > 0
@@ -47,8 +52,10 @@ def score_intervals(rankings: Rankings, scores: Scores, seed: int = 0) -> Interv
         moved += np.nan_to_num(again - scores.score) ** 2
         misplaced += _misplacement(np.nan_to_num(again), np.nan_to_num(scores.score), component) ** 2
     enough = _raters_per_component(rankings, scores.component)[scores.component] >= FEWEST_RATERS
+    enough &= scores.raters > 1
+    least = DISSENT / (scores.raters + 1)
     spread, error = (
-        np.where(enough, _pooled_deviation(squares / np.maximum(seen, 1), scores), np.inf)
+        np.where(enough, np.maximum(_pooled_deviation(squares / np.maximum(seen, 1), scores), least), np.inf)
         for squares in (moved, misplaced)
     )
     reach = spread * scipy.special.stdtrit(scores.raters + EXTRA_FREEDOM, (1 + LEVEL) / 2)

@@ -51,11 +51,11 @@ class _Choices:
 
 
 class _Objective:
-    def __init__(self, rankings: Rankings, ridge: float, prior: Floats, theta: Floats) -> None:
+    def __init__(self, rankings: Rankings, ridge: float, theta: Floats) -> None:
         self.theta, self.ridge = theta, ridge
         self.choices = [_Choices(block, theta) for block in rankings.blocks]
-        self.value = sum(part.loss for part in self.choices) + ridge * dot(theta - prior, theta - prior)
-        self.gradient, self.diagonal = 2 * ridge * (theta - prior), np.full(len(theta), 2.0 * ridge)
+        self.value = sum(part.loss for part in self.choices) + ridge * dot(theta, theta)
+        self.gradient, self.diagonal = 2 * ridge * theta, np.full(len(theta), 2.0 * ridge)
         for part in self.choices:
             self.gradient += self._by_item(part, part.expected_wins - 1)
             self.diagonal += self._by_item(part, part.expected_wins)  # an upper bound serves
@@ -77,19 +77,13 @@ def default_ridge(rankings: Rankings) -> float:
     return float(f"{np.clip(0.25 / max(variance, 1e-9), LEAST_DEFAULT_RIDGE, MOST_DEFAULT_RIDGE):.2g}")
 
 
-def fit_plackett_luce(
-    rankings: Rankings, ridge: float, tolerance: float = TOLERANCE, prior: Floats | None = None
-) -> PlackettLuceFit:
-    """Fit until no item's gradient exceeds `tolerance` for each pair that it is part of.
-
-    The ridge pulls the log-worths toward `prior`, by default toward zero.
-    """
+def fit_plackett_luce(rankings: Rankings, ridge: float, tolerance: float = TOLERANCE) -> PlackettLuceFit:
+    """Fit until no item's gradient exceeds `tolerance` for each pair that it is part of."""
     component = components(rankings)
     if ridge == 0:
         _require_maximum(rankings, component)
-    origin = np.zeros(rankings.n_items)
-    objective = partial(_Objective, rankings, ridge, origin if prior is None else prior)
-    at = objective(origin)
+    objective = partial(_Objective, rankings, ridge)
+    at = objective(np.zeros(rankings.n_items))
     for iteration in range(MAX_ITERATIONS):
         steepest = float((abs(at.gradient) / np.maximum(rankings.opponents, 1)).max(initial=0))
         if steepest <= tolerance:

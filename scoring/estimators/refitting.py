@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import numpy as np
-from numpy.random import Generator
 
 from scoring.estimators.arrays import Floats, Ints
 from scoring.estimators.plackett_luce import LEAST_DEFAULT_RIDGE, fit_plackett_luce
@@ -18,34 +17,26 @@ ENTRIES_AT_ONCE = 12_000
 
 
 def refit(
-    rankings: Rankings,
-    scores: Scores,
-    draws: Iterable[Ints],
-    share: float = 1.0,
-    doubt: Generator | None = None,
+    rankings: Rankings, scores: Scores, draws: Iterable[Ints], share: float = 1.0, loosen: float = 1.0
 ) -> Iterator[Floats]:
     """Raw values for each draw, NaN for the items that it lacks, under the settings of `scores`.
 
     A draw says how many times each rater is taken. `share` is about how much of the data a draw holds.
-    With `doubt`, what the data leave open varies at random between the fits.
+    `loosen` divides the Plackett-Luce ridge.
     """
     at_once = max(1, int(ENTRIES_AT_ONCE / max(share * len(rankings.items), 1)))
     resamples = map(rankings.with_raters, draws)
     while parts := list(islice(resamples, at_once)):
         joined = Rankings.side_by_side(parts)
-        raw = np.where(joined.opponents > 0, _fit_roughly(joined, scores, share, doubt), np.nan)
+        raw = np.where(joined.opponents > 0, _fit_roughly(joined, scores, share, loosen), np.nan)
         yield from raw.reshape(len(parts), rankings.n_items)
 
 
-def _fit_roughly(rankings: Rankings, scores: Scores, share: float, doubt: Generator | None) -> Floats:
+def _fit_roughly(rankings: Rankings, scores: Scores, share: float, loosen: float) -> Floats:
     settings = scores.settings
     if settings["method"] == "svm":
         return fit_svm(rankings, settings["tau"] / share, 1e-3).raw
     if settings["method"] == "thurstone":
         return fit_thurstone(rankings, settings["ridge"], 1e-4).raw
     # A resample may lack the maximum that the whole has.
-    ridge = max(settings["ridge"], LEAST_DEFAULT_RIDGE)
-    # An item that always wins does so in every resample, though only the ridge says by how much.
-    # Drawing the prior's centre from the prior shows that doubt (Osband et al., 2018).
-    prior = doubt.normal(0, (2 * ridge) ** -0.5, rankings.n_items) if doubt else None
-    return fit_plackett_luce(rankings, ridge, 1e-4, prior).raw
+    return fit_plackett_luce(rankings, max(settings["ridge"], LEAST_DEFAULT_RIDGE) / loosen, 1e-4).raw

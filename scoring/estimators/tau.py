@@ -27,6 +27,10 @@ def default_tau(rankings: Rankings) -> float:
     if not len(rankings):
         return 1.0
     ranked = rankings.opponents > 0
+    if rankings.lengths.min() == ranked.sum():
+        # Every batch holds every item, so counting wins is fair. This τ keeps all items within one
+        # margin, where the SVM does just that; a larger one would tie items that clearly differ.
+        return _rounded(0.9 / rankings.opponents.max())
     pairs_per_item = rankings.n_pairs / int(ranked.sum())
     base = min(math.sqrt(pairs_per_item), MOST_WEIGHT) / pairs_per_item
     pilot = svm_start.guess(rankings, base)
@@ -34,7 +38,11 @@ def default_tau(rankings: Rankings) -> float:
     factor = max(
         _factor(_contradicted_share(rankings, pilot), CONSISTENCY), _factor(confounding, CONFOUNDING)
     )
-    return float(f"{base * factor:.2g}")
+    return _rounded(base * factor)
+
+
+def _rounded(tau: float) -> float:
+    return float(f"{tau:.2g}")
 
 
 def _factor(value: float, ends: dict[float, float]) -> float:

@@ -18,9 +18,11 @@ from scoring.estimators.scale import centre, components
 
 DEFAULT_RIDGE = 1.0  # s is standard normal
 ROUNDS = 3
-# People tell their favourites apart better than the rest, so the normal scores y become y + BEND·y².
-# At 0 both ends would count alike. It is fixed so that a score means the same in studies of any size.
-BEND = 0.1
+# People tell their favourites apart better than the rest, so the normal scores y become y + bend·y².
+# At 0 both ends count alike. A rater starts at BEND, which weighs as much as BEND_WEIGHT of their own Σ y·m.
+BEND, BEND_WEIGHT = 0.1, 40.0
+# A batch with one outstanding item has a long step at that end: the bend per unit of its third moment.
+BEND_PER_SKEW = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,7 @@ def fit_thurstone(rankings: Rankings, ridge: float = DEFAULT_RIDGE, tolerance: f
         others, doubt = model.without_own(raters, perceived, scores)
         expected = rankings.centred(others)
         raters = weigh(model.evidence(expected, doubt))
-        perceived = model.places * rankings.spread(model.stretch(raters, expected, doubt))
+        perceived = model.perceived(raters, expected, doubt)
     scores = model.solve(raters, perceived, ridge, tolerance)
     return ThurstoneFit(centre(scores, components(rankings)), raters.mean, others)
 
@@ -50,14 +52,15 @@ def fit_thurstone(rankings: Rankings, ridge: float = DEFAULT_RIDGE, tolerance: f
 class _Model:
     def __init__(self, rankings: Rankings) -> None:
         self.rankings = rankings
-        normal = normal_scores(rankings)
-        bent = rankings.centred(normal + BEND * normal**2)
-        energy = rankings.by_batch(normal**2)
-        self.places: Floats = bent * rankings.spread(np.sqrt(energy / rankings.by_batch(bent**2)))
+        self.normal = normal_scores(rankings)
+        self.curve = rankings.centred(self.normal**2)
+        self.energy, self.curve_energy = rankings.by_batch(self.normal**2), rankings.by_batch(self.curve**2)
+        self.most_bend = 0.95 / np.maximum(self.normal[rankings.starts] + self.normal[rankings.starts + 1], 1)
+        self.places = self._bent(np.full(len(rankings), BEND), np.ones(len(rankings)))
         self.freedom = rankings.by_rater(rankings.lengths - 1)
         # The share of what a rater perceives that survives being reduced to an order: 0.7 for pairs.
-        self.batch_efficiency = energy / (rankings.lengths - 1)
-        self.efficiency = rankings.by_rater(energy) / np.maximum(self.freedom, 1)
+        self.batch_efficiency = self.energy / (rankings.lengths - 1)
+        self.efficiency = rankings.by_rater(self.energy) / np.maximum(self.freedom, 1)
         self.leverage = rankings.spread(self.batch_efficiency * (1 - 1 / rankings.lengths))
         self.meetings = np.unique(rankings.meeting_keys, return_inverse=True)[1]
 
@@ -92,13 +95,36 @@ class _Model:
             / np.maximum(rankings.by_rater(rankings.lengths), 1),
         )
 
-    def stretch(self, raters: Reliabilities, expected: Floats, doubt: Floats) -> Floats:
-        """First to last place is a longer way in a batch of very different items."""
+    def perceived(self, raters: Reliabilities, expected: Floats, doubt: Floats) -> Floats:
+        """The places, spaced to suit the rater and the items that were in the batch."""
         rankings = self.rankings
-        variance = rankings.by_batch(expected**2) / (rankings.lengths - 1)
+        squares = expected**2
+        variance = rankings.by_batch(squares) / (rankings.lengths - 1)
         variance += rankings.by_batch(doubt) / rankings.lengths
-        stretch: Floats = np.sqrt(1 + raters.mean[rankings.raters] ** 2 * (variance - 1))
-        return stretch
+        # First to last place is a longer way in a batch of very different items.
+        stretch = np.sqrt(1 + raters.mean[rankings.raters] ** 2 * (variance - 1))
+        skew = rankings.by_batch(squares * expected) / (rankings.lengths - 1) / stretch**3
+        bend = self._own_bends(expected)[rankings.raters] + BEND_PER_SKEW * skew
+        return self._bent(bend, stretch)
+
+    def _own_bends(self, expected: Floats) -> Floats:
+        """For each rater, the bend at which their places best follow the others' scores."""
+        rankings = self.rankings
+        straight, curved = (
+            rankings.by_rater(rankings.by_batch(shape * expected)) for shape in (self.normal, self.curve)
+        )
+        # Pairs have no middle place, and so no curve.
+        ratio = rankings.by_rater(self.energy) / np.maximum(rankings.by_rater(self.curve_energy), 1)
+        return (ratio * curved + BEND_WEIGHT * BEND) / (np.maximum(straight, 0) + BEND_WEIGHT)
+
+    def _bent(self, bend: Floats, stretch: Floats) -> Floats:
+        """Both have one value per batch. The bend stops short of where a worse place would score higher."""
+        bend = bend.clip(-self.most_bend, self.most_bend)
+        size = stretch * np.sqrt(self.energy / (self.energy + bend**2 * self.curve_energy))
+        bent: Floats = (
+            self.rankings.spread(size) * self.normal + self.rankings.spread(size * bend) * self.curve
+        )
+        return bent
 
     def _own(self, values: Floats) -> Floats:
         return sums(self.meetings, values, 0)[self.meetings]

@@ -1,10 +1,13 @@
+from datetime import timedelta
+
 import pytest
 
 from annotation import batches, erasing, excluding
 from annotation.intake.rankings import import_rankings
+from annotation.models import Ranking
 from scoring.models import RaterQuality
 from scoring.rater_quality import measure_raters, stale_studies
-from tests.factories import make_rater, make_study
+from tests.factories import make_rater, make_study, rank
 
 pytestmark = pytest.mark.django_db
 
@@ -54,3 +57,14 @@ def test_imported_raters_have_neither_times_nor_positions(tmp_path):
     measure_raters(study)
     assert list(RaterQuality.objects.values_list("seconds", "position")) == [(None, None)] * 2
     assert RaterQuality.objects.filter(agreement__gt=0.9).count() == 2
+
+
+def test_positions_and_times_are_read_around_erased_cards_and_without_clicks():
+    study = make_study(4, batch_size=2)
+    clicked, waited = work(study, lambda keys: keys[::-1], 1500), make_rater(study)
+    rank(waited)
+    for batch in waited.batches.all():
+        Ranking.objects.filter(batch=batch).update(created_at=batch.issued_at + timedelta(seconds=7))
+    erasing.erase_instance(study.instances.first())
+    measure_raters(study)
+    assert (clicked.quality.seconds, clicked.quality.position, waited.quality.seconds) == (3, -1, 7)

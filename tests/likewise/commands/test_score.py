@@ -36,6 +36,18 @@ def test_each_group_and_task_is_fitted_apart_without_excluded_batches(score):
         "007,x,F,1,10.0,0.25,1\nb,x,F,1,1.0,-0.25,1\nb,x,V,1,10.0,0.25,1\n007,x,V,1,1.0,-0.25,1\n"
     )
     assert "x F: items 2, batches 1, raters 1; svm, tau 0.5" in result.stderr
+    assert "left out as excluded: 1" in result.stderr
+
+
+def test_a_preflib_file_is_scored_by_name_and_too_few_raters_are_pointed_out(score):
+    names = "".join(f"# ALTERNATIVE NAME {number}: {name}\n" for number, name in enumerate("abc", start=1))
+    result = score(f"{names}3: 2,1\n1: 1,3\n", "--intervals", name="votes.soi")
+    assert [(row["item"], row["raters"]) for row in rows(result.stdout)] == [
+        ("b", "3"),
+        ("a", "4"),
+        ("c", "1"),
+    ]
+    assert "whole scale for lack of raters: 1." in result.stderr
 
 
 def test_separate_scales_are_pointed_out_and_formulas_stay_text(score):

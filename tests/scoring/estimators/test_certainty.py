@@ -8,7 +8,7 @@ from scoring.estimators.arrays import correlation
 from scoring.estimators.intervals import score_intervals
 from scoring.estimators.refitting import refit
 from scoring.estimators.scores import METHODS, fit_scores
-from scoring.estimators.split_half import batches_to_reach, split_half_reliability
+from scoring.estimators.split_half import batches_to_reach, forecast, split_half_reliability
 from tests.scoring import panels
 
 
@@ -54,6 +54,13 @@ def test_two_raters_leave_the_whole_scale_open():
     assert (bounds.low.tolist(), bounds.high.tolist()) == ([1] * 3, [10] * 3)
 
 
+def test_an_item_with_one_rater_is_open_and_a_few_unanimous_raters_leave_doubt():
+    rankings = panels.rankings_of([[0, 1, 2]] * 3 + [[0, 3]])
+    bounds = score_intervals(rankings, fit_scores(rankings))
+    assert (bounds.low[3], bounds.high[3]) == (1, 10)
+    assert np.all(bounds.high - bounds.low > 1)
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_resamples_fitted_together_come_out_as_if_fitted_alone(method):
     rng = np.random.default_rng(0)
@@ -67,7 +74,7 @@ def test_resamples_fitted_together_come_out_as_if_fitted_alone(method):
 def test_reliability_is_the_correlation_with_a_second_study_and_its_forecast_comes_true():
     rng = np.random.default_rng(0)
     found = []
-    for truth in rng.normal(size=(6, 100)):
+    for truth in rng.normal(size=(24, 100)):
         study = simulated(truth, 8, rng)
         scores = fit_scores(study)
         now = split_half_reliability(study, scores)
@@ -93,7 +100,13 @@ def test_random_clickers_are_not_reliable_and_one_rater_cannot_be_split():
     [(0.75, 0.5, 200), (0.8, 0.9, 0), (0.9, None, None), (0.9, 0, None), (1, 0.9, None)],
 )
 def test_the_forecast_follows_spearman_and_brown(target, now, more):
-    assert batches_to_reach(target, now, 100) == more
+    assert batches_to_reach(target, now, 100, "thurstone") == more
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_forecast_curve_meets_the_target_at_the_batches_asked_for(method):
+    more = batches_to_reach(0.9, 0.7, 1000, method)
+    assert forecast(0.7, 1 + more / 1000, method) == pytest.approx(0.9, abs=1e-3)
 
 
 def opinion(truth, raters, rng):

@@ -37,3 +37,10 @@ def test_it_rises_when_the_better_items_were_ranked_less():
     even = panels.scheduled_cards(rng, 100, 20, 150)
     lopsided = even[:100] + panels.scheduled_cards(rng, 70, 20, 50)
     assert default_tau(panels.answered(lopsided, judges)) > 5 * default_tau(panels.answered(even, judges))
+
+
+def test_complete_rankings_are_scored_by_their_mean_place_without_ties():
+    rng = np.random.default_rng(0)
+    orders = np.argsort(np.arange(10) + 3 * rng.normal(size=(2000, 10)), axis=1)
+    scores = fit_scores(panels.rankings_of(orders.tolist()))
+    assert np.corrcoef(scores.score, orders.argsort(axis=1).mean(axis=0))[0, 1] == pytest.approx(-1)

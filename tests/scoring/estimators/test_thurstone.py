@@ -55,3 +55,11 @@ def test_it_beats_the_svm_on_london_raters(london, batches, clickers, least, gai
         )
     thurstone, svm = np.mean(found, axis=0)
     assert thurstone > max(least, svm + gain)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_one_outstanding_item_does_not_upset_the_order_of_unanimous_raters(sign):
+    rng = np.random.default_rng(0)
+    truth = sign * np.append(np.linspace(0, 1, 59), 50)
+    raw = fit_thurstone(panels.full_study([Judge(truth)] * 30, rng, k=30)).raw
+    assert scipy.stats.spearmanr(raw, truth).statistic > 0.995
