@@ -41,7 +41,8 @@ RUNS = {
 # A child's peak memory starts from its parent's, so a small process stands between.
 MEASURE = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL,"
-    " stderr=subprocess.DEVNULL); print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    " stderr=subprocess.DEVNULL); used = resource.getrusage(resource.RUSAGE_CHILDREN);"
+    " print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
 )
 
 
@@ -102,11 +103,11 @@ def export(study, options):
     folder = Path(os.environ["LIKEWISE_DATA"], "export")
     command = [sys.executable, "-m", "likewise", "export", study.slug, folder, *options]
     start = time.perf_counter()
-    peak = int(subprocess.check_output([sys.executable, "-c", MEASURE, *command]))
+    cpu, peak = map(float, subprocess.check_output([sys.executable, "-c", MEASURE, *command]).split())
     seconds = time.perf_counter() - start
     with (folder / "rankings.csv").open() as stream:
         items = sum(1 for _ in stream) - 1
-    return items, seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
+    return items, seconds, cpu, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def page_times(study):
@@ -125,15 +126,17 @@ def page_times(study):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--full", action="store_true", help="go on to ten times the paper's size")
+    parser.add_argument("--full", action="store_true", help="go on to a million ranked items")
     sizes = list(SIZES.items())[: None if parser.parse_args().full else 2]
-    print("| Study | Ranked items | Export | Seconds | Peak memory, MiB |\n" + "| --- " * 5 + "|")
+    print(
+        "| Study | Ranked items | Export | Seconds | CPU seconds | Peak memory, MiB |\n" + "| --- " * 6 + "|"
+    )
     for name, size in sizes:
         study = seed(*size)
         connection.close()
         for run, options in RUNS.items():
-            items, seconds, peak = export(study, options)
-            print(f"| {name} | {items:,} | {run} | {seconds:.1f} | {peak:.0f} |", flush=True)
+            items, seconds, cpu, peak = export(study, options)
+            print(f"| {name} | {items:,} | {run} | {seconds:.1f} | {cpu:.1f} | {peak:.0f} |", flush=True)
     print(f"\n| Page, at size “{name}” | Median, ms | CPU, ms |\n" + "| --- " * 3 + "|")
     for path, wall, cpu in page_times(study):
         print(f"| {path} | {wall:.0f} | {cpu:.0f} |")

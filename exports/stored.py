@@ -71,7 +71,6 @@ def download_path(export: Export, user: User) -> str:
     if export.state == Export.State.ERASED:
         raise Conflict("This export was deleted because a rater or an instance was erased. Make a new one.")
     if not default_storage.exists(export.file):
-        # As after a restore, since a backup leaves out what can be made again.
         Export.objects.filter(pk=export.pk, state=Export.State.READY).update(state=Export.State.WAITING)
         raise Conflict("This export's file is gone, so it is being made again from the study as it is now.")
     audit.record(export.study, user, "Downloaded an export", f"number {export.pk}")

@@ -74,6 +74,8 @@ def _intervals(moment: Moment, choices: Choices) -> Iterator[Exhibit]:
         caption = (
             f"{METHOD_NAMES[method]} scores (dots) and their 95% intervals (bars), from resampling raters."
         )
+        if method == "svm":
+            caption += " This estimator can give several instances the same score."
         if (stride := plots.interval_stride(max(map(len, mains.values())), len(mains))) > 1:
             caption += f" So that they stay apart, as few as one instance in {stride} is drawn."
         bounded = {

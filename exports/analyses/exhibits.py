@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from exports.charts.drawing import COLOURS, Drawing
@@ -44,6 +45,9 @@ class Exhibit:
         first = int(self.header[0] == "Group" and all(row[0] == "all" for row in self.rows))
         header, *rows = (row[first:] for row in (self.header, *self.rows))
         numeric = [not any(isinstance(row[at], str) for row in rows) for at in range(len(header))]
+        if header[0] == "Group":
+            # Named once, above its run of rows.
+            rows[1:] = [("", *row[1:]) if row[0] == above[0] else row for above, row in pairwise(rows)]
         return [list(map(Shown, map(_readable, row), numeric)) for row in (header, *rows)]
 
 

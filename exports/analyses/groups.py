@@ -59,7 +59,8 @@ def _scatters(pairs: Sequence[GroupComparison], method: str) -> Exhibit:
         arrays = (pair.first_scores, pair.second_scores, pair.agreement.differs)
         shown.append(plots.Scatter(task, f"Score, {first}", f"Score, {second}", *arrays))
     caption = (
-        f"Each dot is an instance, placed by its {method} scores. The groups differ on it where the gap"
+        f"Each dot is an instance, placed by its {method} scores, and the dashed line marks equal"
+        f" scores. The groups differ on it where the gap"
         f" exceeds their noise, at a false discovery rate of {FALSE_DISCOVERY_RATE:.0%}."
     )
     if max(len(plot.xs) for plot in shown) > plots.MOST_DOTS:
@@ -85,7 +86,7 @@ def _differences(pairs: Sequence[GroupComparison]) -> Exhibit:
         higher, lower = sides if pair.agreement.difference[at] > 0 else sides[::-1]
         rows.append((names[instance], task, *higher, *lower, float(size)))
     total = sum(int(pair.agreement.differs.sum()) for pair in pairs)
-    caption = "The gap is in standard deviations of each group's scores."
+    caption = "The gap is in standard deviations of each group's scores, with the noise taken out of those."
     if total > len(rows):
         caption += (
             f" These are the {len(rows)} largest of {counted(total, 'difference')}; an export holds all."

@@ -110,7 +110,8 @@ def _importance(rows: Sequence[Importance]) -> Exhibit:
         plots.append(Matrix(group, list(dict.fromkeys(attribute for attribute, _ in values)), tasks, values))
     caption = (
         "The largest absolute weight that DFAT gives any of an attribute's values, as a share of the task's"
-        f" largest. It describes the model, and shows no cause. {task_key(row.task for row in rows)}"
+        f" largest. It describes the model, and shows no cause. A dash marks a modality that the task lacks."
+        f" {task_key(row.task for row in rows)}"
     )
     drawing = matrices(plots, "Task", "Attribute", from_zero("Importance", 1), cell_height=22)
     header = ("Group", "Task", "Attribute", "Importance")

@@ -9,6 +9,7 @@ import numpy as np
 from exports.analyses.exhibits import METHOD_NAMES, Choices, Exhibit, Findings, counted, group_names, in_sets
 from exports.charts import plots
 from exports.moment import Moment, main_scale
+from exports.spreadsheet import Cell
 from scoring.estimators.arrays import Floats, correlation
 from scoring.results import PoolResult
 
@@ -27,9 +28,9 @@ def analyse(moment: Moment, choices: Choices) -> Findings:
             "No scores yet. Send participants the study's link: scores follow the first ranking."
         )
         return findings
-    scores = _scores(moment, choices.method)
-    source = _source(scores, choices.method)
-    findings.exhibits += [*_histograms(scores, source), _summary(scores, source)]
+    if scores := _scores(moment, choices.method):
+        source = _source(scores, choices.method)
+        findings.exhibits += [*_histograms(scores, source), _summary(scores, source)]
     if moment.resampled:
         findings.exhibits.append(_estimators(moment))
     if apart := sum(len(result.table) - len(main_scale(result)) for result in moment.scored):
@@ -121,7 +122,7 @@ def _summary(found: Scores, source: str) -> Exhibit:
 
 def _estimators(moment: Moment) -> Exhibit:
     pairs = list(combinations(METHOD_NAMES, 2))
-    rows = []
+    rows: list[tuple[Cell, ...]] = []
     for result in moment.resampled:
         main = main_scale(result)
         agreements = (correlation(main[one]["score"], main[other]["score"]) for one, other in pairs)

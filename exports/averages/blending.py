@@ -24,7 +24,7 @@ class Frame(NamedTuple):
 
 FRAMES = {
     "face": Frame((320, 400), ((120, 188), (200, 188))),  # the eyes
-    "dressing": Frame((240, 480), ((120, 24), (120, 456))),  # the top of the head, and between the feet
+    "dressing": Frame((240, 480), ((120, 30), (120, 446))),  # the top of the head, and between the feet
 }
 
 

@@ -44,9 +44,11 @@ class Drawing:
 
     def __init__(self) -> None:
         self.height = 4.0
+        self._legend_left = WIDTH / 2
+        self._margin = 0
         self._parts: list[str] = []
 
-    def add(self, tag: str, content: str = "", **attributes: str | float) -> None:
+    def add(self, tag: str, content: str = "", /, **attributes: str | float) -> None:
         """`content` is markup. An underscore in an attribute's name stands for a hyphen."""
         written = "".join(
             f' {name.replace("_", "-")}="{escape(value) if isinstance(value, str) else round(value, 2)}"'
@@ -75,22 +77,29 @@ class Drawing:
 
     def legend(self, entries: Sequence[tuple[str, str]]) -> None:
         """Names and their colours, in as many lines as they need."""
-        x = 8.0
-        for name, colour in entries:
-            width = min(text_width(name), 300) + 36
-            if x + width > WIDTH:
+        widths = [min(text_width(name), 300) + 36 for name, _ in entries]
+        x = max((WIDTH - sum(widths)) / 2 + 20, 8)
+        self._legend_left = x - 8
+        for (name, colour), width in zip(entries, widths, strict=True):
+            if x + width > WIDTH + 19:
                 x, self.height = 8, self.height + 20
             self.box(x, self.height + 4, 12, 12, colour)
             self.text(x + 17, self.height + 10, name, room=300)
             x += width
         self.height += 24 if entries else 0
 
+    def trim(self, margin: float) -> None:
+        """Cut this much off both sides, as far as the legend allows."""
+        self._margin = int(min(margin, self._legend_left))
+
     def svg(self, title: str) -> str:
-        size = f'width="{WIDTH}" height="{self.height:.0f}"'
+        left, width = self._margin, WIDTH - 2 * self._margin
+        size = f'width="{width}" height="{self.height:.0f}"'
         return (
-            f'<svg {_NAMESPACES} role="img" {size} viewBox="0 0 {WIDTH} {self.height:.0f}"'
+            f'<svg {_NAMESPACES} role="img" {size} viewBox="{left} 0 {width} {self.height:.0f}"'
             f' font-family="{_FONTS}" font-size="{TEXT}" fill="{INK}">'
-            f'<title>{_xml(title)}</title><rect {size} fill="#fff"/>{"".join(self._parts)}</svg>'
+            f'<title>{_xml(title)}</title><rect width="{WIDTH}" height="100%" fill="#fff"/>'
+            f"{''.join(self._parts)}</svg>"
         )
 
 

@@ -57,7 +57,7 @@ class Panel:
 
     def curve(self, xs: ArrayLike, ys: ArrayLike, colour: str, **more: str | float) -> None:
         points = " ".join(f"{x},{y}" for x, y in self.points(xs, ys))
-        self.drawing.add("polyline", points=points, fill="none", stroke=colour, stroke_width=1.5, **more)
+        self.drawing.add("polyline", points=points, fill="none", stroke=colour, **more)
 
     def dots(self, xs: ArrayLike, ys: ArrayLike, colour: str, radius: float, opacity: float = 1) -> None:
         for x, y in self.points(xs, ys):
@@ -90,6 +90,7 @@ def add_panels(
     cell = min(WIDTH / columns, _LEFT + _RIGHT + 280 / aspect)
     width = cell - _LEFT - _RIGHT
     row = _TOP + width * aspect + _BOTTOM
+    drawing.trim((WIDTH - cell * columns) / 2)
     panels = []
     for number, (title, across, up) in enumerate(plots):
         left = (WIDTH - cell * columns) / 2 + cell * (number % columns) + _LEFT

@@ -35,10 +35,12 @@ def histograms(plots: Mapping[str, Mapping[str, Floats]], series: Sequence[str])
     across = Axis("Score", 1, 10, range(1, 11))
     panels = add_panels(drawing, [(title, across, up) for title in plots])
     for panel, plot in zip(panels, plots.values(), strict=True):
-        width = 0.86 / len(series)
+        # The gap shows which bars share a step.
+        gap = 0.1 if len(series) == 1 else 0.3
+        width = (1 - gap) / len(series)
         for number, (name, colour) in enumerate(colours):
             for start, share in enumerate(plot.get(name, ()), start=1):
-                left, top = panel.x(start + 0.07 + number * width), panel.y(share)
+                left, top = panel.x(start + gap / 2 + number * width), panel.y(share)
                 drawing.box(left, top, panel.width * width / 9, panel.y(0) - top, colour)
     return drawing
 
@@ -86,14 +88,16 @@ def forecasts(
         drawing.line(
             panel.x(0), panel.y(target), panel.x(across.high), panel.y(target), INK, stroke_dasharray="1 3"
         )
-        for name, colour in colours:
+        for number, (name, colour) in enumerate(colours):
+            # Earlier series are drawn bolder, so that a later one in the same place does not hide them.
+            weight = 1.5 + 1.2 * (len(colours) - 1 - number)
             if name in plot:
                 batches, reliability = plot[name]
                 for start, end, dashes in ((batches / 100, batches, "none"), (batches, across.high, "4 3")):
                     sizes = np.geomspace(start, end, 30)
                     expected = [stepped_up(reliability, size / batches) for size in sizes]
-                    panel.curve(sizes, expected, colour, stroke_dasharray=dashes)
-                panel.dots([batches], [reliability], colour, 3.5)
+                    panel.curve(sizes, expected, colour, stroke_width=weight, stroke_dasharray=dashes)
+                panel.dots([batches], [reliability], colour, 1.5 + weight * 1.2)
     return drawing
 
 

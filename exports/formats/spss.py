@@ -58,7 +58,8 @@ def _commands(table: Table, widths: dict[int, int]) -> Iterator[str]:
         yield f"  {name} {f'A{widths[at]}' if at in widths else _FORMATS[column.kind]}{end}"
     for name, column in zip(names, table.columns, strict=True):
         yield f"VARIABLE LABELS {name} {_quoted(column.meaning)}."
-    yield f"EXECUTE.\nDATASET NAME {table.name}."
+    # With DATASET NAME, PSPP would read the next table over this one.
+    yield f"EXECUTE.\nDATASET COPY {table.name}."
 
 
 def _variable(name: str, at: int) -> str:

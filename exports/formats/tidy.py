@@ -1,7 +1,7 @@
 """A table as CSV. Like the other formats it is written a chunk of rows at a time."""
 
 import csv
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
@@ -20,12 +20,19 @@ def csv_file(folder: Path, table: Table) -> Iterator[Append]:
     with (folder / f"{table.name}.csv").open("w", encoding="utf-8", newline="") as stream:
         writer = csv.writer(stream, Dialect)
         writer.writerow(map(as_text, table.header))
-        kinds = [column.kind for column in table.columns]
-        yield lambda chunk: writer.writerows(zip(*map(_spelled, kinds, chunk), strict=True))
+        spellings = [_SPELLINGS.get(column.kind) for column in table.columns]
+
+        def append(chunk: Chunk) -> None:
+            columns = (
+                spelled(cells, spell, "") if spell else cells
+                for spell, cells in zip(spellings, chunk, strict=True)
+            )
+            writer.writerows(zip(*columns, strict=True))
+
+        yield append
 
 
-def _spelled(kind: Kind, cells: Sequence[Any]) -> Iterable[object]:
+def spelled(cells: Sequence[Any], spell: Callable[[Any], object], missing: str) -> Iterator[object]:
     """Most cells of a column repeat, so each distinct one is spelled once."""
-    if kind not in _SPELLINGS:
-        return cells
-    return map({cell: _SPELLINGS[kind](cell) for cell in set(cells) - {None}}.get, cells)
+    spellings = {cell: missing if cell is None else spell(cell) for cell in dict.fromkeys(cells)}
+    return map(spellings.__getitem__, cells)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 from html import escape
-from itertools import count, islice
+from itertools import count, islice, repeat
 from pathlib import Path
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -17,7 +17,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.template.loader import render_to_string
 
 from exports.columns import Chunk, Kind, Table
-from exports.formats.tidy import Append, Format
+from exports.formats.tidy import Append, Format, spelled
 
 SHEET_ROWS = 1_048_576
 _CELL_CHARACTERS = 32_767
@@ -46,34 +46,28 @@ def workbook(path: Path) -> Iterator[Format]:
         book.finish()
 
 
-class _Strings(dict[str | None, str]):
+class _Strings(dict[str, str]):
     """The end of each text's cell. The workbook holds every distinct text once, and cells refer to it."""
 
-    def __init__(self) -> None:
-        super().__init__({None: "/>"})
-
     def __missing__(self, text: str) -> str:
-        self[text] = cell = f' t="s"><v>{len(self) - 1}</v></c>'
+        self[text] = cell = f' t="s"><v>{len(self)}</v></c>'
         return cell
 
     def xml(self) -> Iterator[str]:
         yield f"{_DECLARATION}<sst {_MAIN}>"
         for text in self:
-            if text is not None:
-                spelled = _UNSPELLABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", text[:_CELL_CHARACTERS])
-                yield f'<si><t xml:space="preserve">{escape(spelled, quote=False)}</t></si>'
+            safe = _UNSPELLABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", text[:_CELL_CHARACTERS])
+            yield f'<si><t xml:space="preserve">{escape(safe, quote=False)}</t></si>'
         yield "</sst>"
 
 
-def _number(value: float | None) -> str:
+def _number(value: float) -> str:
     # Adding 0 turns a flag into 0 or 1.
-    return "/>" if value is None else f"><v>{value + 0}</v></c>"
+    return f"><v>{value + 0}</v></c>"
 
 
-def _time(time: datetime | None) -> str:
-    return (
-        "/>" if time is None else f' s="{_TIME}"><v>{(time.replace(microsecond=0) - _EPOCH) / _DAY}</v></c>'
-    )
+def _time(time: datetime) -> str:
+    return f' s="{_TIME}"{_number((time.replace(microsecond=0) - _EPOCH) / _DAY)}'
 
 
 def _letters(column: int) -> str:
@@ -102,7 +96,7 @@ class _Book:
 
             def append(chunk: Chunk) -> None:
                 nonlocal stream, filled
-                columns = [map(spell, column) for spell, column in zip(spellings, chunk, strict=True)]
+                columns = list(map(spelled, chunk, spellings, repeat("/>")))
                 left = len(chunk[0])
                 while left:
                     if filled == SHEET_ROWS:

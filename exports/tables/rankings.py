@@ -26,7 +26,7 @@ def rankings(moment: Moment) -> Table:
         EXCLUDED,
         Column("position", "integer", "Its card's place on the page, from 1. Empty if imported."),
         Column("liked_ms", "integer", "Milliseconds from the start of the batch to its Like, if recorded."),
-        Column("met_before", "flag", "The rater had been shown it in another task. Empty if imported."),
+        Column("met_before", "flag", "The rater had ranked it in another task. Empty if imported."),
     ]
     meaning = "One row for each instance in each ranking, those of excluded raters included."
     size = _rankings(moment).count() * moment.study.batch_size
@@ -42,7 +42,11 @@ def batches(moment: Moment) -> Table:
         EXCLUDED,
         Column("items", "integer", "Instances in the ranking."),
         Column("bridge", "flag", "It set instances that were added late beside earlier ones."),
-        Column("issued_at", "time", "When it was handed out. Empty if imported."),
+        Column(
+            "issued_at",
+            "time",
+            "When it was handed out, which can be while the batch before it was on show. Empty if imported.",
+        ),
         Column("answered_at", "time", "When the ranking arrived. Empty if imported."),
     ]
     meaning = "One row for each ranking."
@@ -90,14 +94,14 @@ def _batch_rows(moment: Moment) -> Iterator[Row]:
 
 
 class _Reunions:
-    """Which cards of each batch the rater had been handed before, in another task.
+    """Which cards of each batch the rater had ranked before, in another task.
 
     Raters are read one at a time and a batch is kept as two numbers, so that memory stays small.
     """
 
     def __init__(self, moment: Moment) -> None:
-        handed = Batch.objects.filter(pool__study=moment.study, import_key="").order_by("rater", "id")
-        rows = handed.values_list("rater", "id", "pool", "cards").iterator(_FETCH)
+        ranked = Batch.objects.filter(pool__study=moment.study, state=Batch.State.ANSWERED, import_key="")
+        rows = ranked.order_by("rater", "id").values_list("rater", "id", "pool", "cards").iterator(_FETCH)
         ids, masks = array("q"), array("q")
         for _, own in groupby(rows if len({pool.task for pool in moment.pools}) > 1 else (), itemgetter(0)):
             first_pool: dict[int | None, int] = {}

@@ -127,7 +127,11 @@ def differences(moment: Moment) -> Table:
         *_TWO_GROUPS,
         Column("first_score", "number", "Its score in the first group."),
         Column("second_score", "number", "Its score in the second group."),
-        Column("difference", "number", "First less second, in standard deviations of each group's scores."),
+        Column(
+            "difference",
+            "number",
+            "First less second, in standard deviations of each group's scores net of noise.",
+        ),
         Column("q", "number", "The false discovery rate at which this difference would be called real."),
         Column("differs", "flag", "q is at most 0.05."),
     ]

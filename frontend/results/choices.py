@@ -17,7 +17,7 @@ class ChoicesQuery(serializers.Serializer[Any]):
         2,
         min_value=Decimal("0.5"),
         max_value=Decimal("0.99"),
-        default=Choices().target,
+        default=Decimal(str(Choices().target)),
         help_text="The reliability to aim for.",
     )
 

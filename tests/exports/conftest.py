@@ -24,7 +24,7 @@ from tests.feature_factories import give_features
 AWKWARD = ["007", "=1+1", "-5", "-x", "@home", "'=quoted", "NA", "张伟", 'a,"b"', "<r>x</r>", "1e5", "a/../b"]
 NAMES = AWKWARD + [f"plain-{number}" for number in range(18)]
 GROUPS = ["东方 <b>", "=west"]
-# The second group puts the first group's favourite last.
+# The second group puts the first group's favourite face last.
 DISPUTED = NAMES[-1]
 
 
@@ -63,7 +63,7 @@ def build():
     for group in GROUPS:
 
         def merit(name, task, group=group):
-            if name == DISPUTED and group == GROUPS[1]:
+            if (name, group, task) == (DISPUTED, GROUPS[1], "F"):
                 return -20
             return NAMES.index(name) if task == "F" else NAMES.index(name) * 7 % 30
 

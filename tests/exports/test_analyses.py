@@ -10,6 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 
 from exports.analyses.exhibits import Choices, in_sets
 from exports.analyses.sections import find_section, findings_of
+from exports.dataset import export_study
 from scoring.rescoring import rescore_study
 from tests.factories import make_rater, make_study, rank
 
@@ -120,6 +121,23 @@ def test_the_report_stands_alone_and_no_text_leaves_its_figure(rich, page):
     }).map((text) => text.textContent)"""
     assert page.evaluate(outside) == []
     assert Axe().run(page).response["violations"] == []
+
+
+def test_histograms_and_intervals_follow_the_chosen_estimator(tmp_path):
+    study, rng = make_study(12), np.random.default_rng(0)
+    for _ in range(4):
+        rank(make_rater(study), key=lambda instance: instance.pk + rng.normal(0, 3))
+    export_study(study, tmp_path, ())
+    scores = pd.read_csv(tmp_path / "scores.csv", dtype={"id": str}).set_index("id")
+    shown = {
+        each.name: each
+        for section in ("scores", "certainty")
+        for each in findings_of(study, find_section(section), Choices("thurstone")).exhibits
+    }
+    assert shown["summary"].rows[0][5] == pytest.approx(scores.thurstone.mean())
+    assert "Thurstone" in shown["histograms"].caption
+    ids, *bounds = zip(*((row[1], *row[4:]) for row in shown["intervals"].rows), strict=True)
+    np.testing.assert_allclose(bounds, scores.loc[list(ids), ["thurstone_low", "thurstone_high"]].T)
 
 
 def test_sets_that_were_never_compared_are_not_analysed_as_one_scale():

@@ -18,7 +18,7 @@ from exports.averages import making
 from exports.averages.blending import FEWEST_PEOPLE, FRAMES, aligned, bands, blend
 from exports.averages.locating import locate
 from exports.models import Alignment, Averages
-from likewise.demo.drawing.pictures import draw_portrait
+from likewise.demo.drawing.pictures import draw_outfit, draw_portrait
 from likewise.demo.people import invent_people
 from scoring.importing import import_scores
 from scoring.rescoring import rescore_study
@@ -56,6 +56,18 @@ def test_real_faces_moved_and_tilted_average_to_a_face_with_its_eyes_in_place(sh
     average = np.asarray(blend((aligned(each, locate(each, "face"), FACE) for each in pictures), FACE))
     eyes = detection.find_eyes(average, detection.main_face(average))
     np.testing.assert_allclose(eyes, FACE.points, atol=4)
+
+
+def test_a_body_is_placed_by_its_head_wherever_it_stands():
+    outfit = draw_outfit(invent_people(1)[0])
+    heads = []
+    for shift in (0, 45):
+        picture = Image.new("RGB", (outfit.width + 60, outfit.height + 60), outfit.getpixel((0, 0)))
+        picture.paste(outfit, (shift, shift))
+        head, feet = np.multiply(locate(picture, "dressing"), picture.width) - shift
+        assert feet[1] - head[1] > 0.7 * outfit.height
+        heads.append(head)
+    np.testing.assert_allclose(*heads, atol=0.015 * outfit.height)
 
 
 @pytest.fixture

@@ -116,7 +116,10 @@ def test_every_format_has_the_codebooks_columns_and_the_same_rows(rich):
         == {*codebook.table, "codebook"}
     )
     for name, declared in codebook.groupby("table"):
-        table, (header, *sheet) = typed(rich, name), book.get_sheet_by_name(name).to_python()
+        table, (header, *sheet) = (
+            typed(rich, name),
+            book.get_sheet_by_name(name, load_merged_cells=False).to_python(),
+        )
         plain = pd.read_csv(rich.folder / f"{name}.csv")
         assert list(declared.column) == list(table.columns) == list(plain.columns) == header
         assert len(table) == len(plain) == len(sheet) > 0
@@ -127,6 +130,19 @@ def test_every_format_has_the_codebooks_columns_and_the_same_rows(rich):
             elif kind != "time":
                 for numbers in (plain[column], [np.nan if cell == "" else cell for cell in cells]):
                     np.testing.assert_allclose(numbers, table[column].astype(float), atol=1e-12)
+
+
+def test_the_spss_syntax_declares_each_column_wide_enough_for_its_text(rich):
+    blocks = re.findall(
+        r"FILE='(\w+)\.csv'.*?VARIABLES=(.*?)\.\n", (rich.folder / "spss.sps").read_text("utf-8"), re.DOTALL
+    )
+    skipped = {path.stem for path in rich.folder.glob("*.csv")} - {name for name, _ in blocks}
+    assert skipped == {"consents", "raters"}  # They hold line breaks.
+    for name, variables in blocks:
+        table = rows(rich, name)
+        assert variables.split()[::2] == list(table[0])
+        for column, width in re.findall(r"(\w+) A(\d+)", variables):
+            assert max(len(row[column].encode()) for row in table) <= int(width)
 
 
 def test_preflibtools_reads_the_rankings_that_count(rich):

@@ -193,7 +193,8 @@ def test_a_table_too_long_for_a_sheet_goes_on_in_the_next(tmp_path, monkeypatch)
     export_study(make_study(25), tmp_path)
     book = CalamineWorkbook.from_path(tmp_path / "dataset.xlsx")
     sheets = [
-        book.get_sheet_by_name(name).to_python() for name in ("instances", "instances 2", "instances 3")
+        book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+        for name in ("instances", "instances 2", "instances 3")
     ]
     assert [row[0] for sheet in sheets for row in sheet[1:]] == [str(number) for number in range(25)]
     assert {sheet[0][0] for sheet in sheets} == {"id"}

@@ -20,7 +20,9 @@ def round_trip(path, kinds, rows):
     with ZipFile(path) as archive:
         for name in archive.namelist():
             ElementTree.fromstring(archive.read(name))
-    header, *found = CalamineWorkbook.from_path(path).get_sheet_by_name("sheet").to_python()
+    header, *found = (
+        CalamineWorkbook.from_path(path).get_sheet_by_name("sheet", load_merged_cells=False).to_python()
+    )
     assert header == table.header
     return found
 

@@ -131,7 +131,8 @@ def models(moment: Moment) -> Iterator[str]:
         _span((row.mae for row in evaluation.within_groups if row.method == method), ".2f")
         for method in ("dfat", "mean")
     )
+    across = " across groups and tasks" if " to " in dfat else ""
     yield (
         "In two-fold cross-validation repeated ten times, with all scaling and tuning inside the training"
-        f" fold, its mean absolute error was {dfat}, against {mean} for predicting the mean."
+        f" fold, its mean absolute error was {dfat}{across}, against {mean} for predicting the mean."
     )

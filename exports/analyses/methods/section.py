@@ -19,7 +19,8 @@ def analyse(moment: Moment, choices: Choices) -> Findings:
     parts = (
         (*collecting.stimuli(moment), *collecting.raters(moment)),
         (*analysing.scoring(moment), *analysing.certainty(moment)),
-        (*analysing.labels(moment), *analysing.models(moment)),
+        tuple(analysing.labels(moment)),
+        tuple(analysing.models(moment)),
     )
     findings.paragraphs += filter(None, map(" ".join, parts))
     findings.references += _REFERENCES

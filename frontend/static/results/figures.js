@@ -1,6 +1,6 @@
 // Saves a figure as a PNG. The browser draws it, since it has fonts for every script that a study may use.
 
-// A figure is 720 units wide, so this gives 400 dots an inch across a page of 18 cm.
+// A wide figure is 720 units wide, so this gives 400 dots an inch across a page of 18 cm.
 const SCALE = 4;
 
 async function savePng(button) {

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from xml.etree import ElementTree
 
@@ -15,6 +16,8 @@ from playwright.sync_api import expect
 from annotation.jobs.inline import run_pending
 from annotation.staff.models import AuditEntry
 from exports.analyses.sections import SECTIONS
+from scoring.estimators.scores import METHODS
+from scoring.importing import import_scores
 from tests.factories import add_instances, make_rater, make_study, rank
 from tests.staff import make_staff, sign_in_page, signed_in, with_token
 
@@ -39,6 +42,21 @@ def test_every_analysis_says_what_it_needs_before_there_are_answers(size):
     for section in SECTIONS:
         assert 'class="empty"' in client.get(f"{PAGES}analyses/{section.name}/").text
     assert "No scores yet" in client.get(f"{PAGES}report.html").text
+
+
+@pytest.mark.parametrize("size", [2, 6])
+def test_every_analysis_copes_with_one_rater_and_with_imported_scores(size, tmp_path):
+    study = make_study(size, ("face", "voice"), slug="s")
+    (tmp_path / "scores.csv").write_text("id,score\n0,5\n1,5\n")
+    import_scores(study, tmp_path / "scores.csv", task="V")
+    collect(study, raters=1)
+    client = signed_in(make_staff(study))
+    for section in SECTIONS:
+        for method in METHODS if section.choices else ["svm"]:
+            page = client.get(f"{PAGES}analyses/{section.name}/?method={method}")
+            assert page.status_code == 200
+            assert not re.search(r"\b(nan|inf|None)\b", page.text), section.name
+    assert "Ranking SVM or imported scores" in client.get(f"{PAGES}report.html").text
 
 
 def test_analyses_keep_their_query_count_and_say_when_they_lag(study):
@@ -130,11 +148,12 @@ def test_a_researcher_clicks_through_to_a_figure_and_an_export(live_server, page
     expect(page.get_by_text("More batches to reach 0.97")).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download as SVG").first.click()
-    assert ElementTree.parse(download.value.path()).getroot()[0].text == "What more batches would bring"
+    svg = ElementTree.parse(download.value.path()).getroot()
+    assert svg[0].text == "What more batches would bring"
     with page.expect_download() as download:
         page.get_by_role("button", name="Download as PNG").first.click()
     picture = Image.open(download.value.path())
-    assert (picture.format, picture.width) == ("PNG", 2880)
+    assert (picture.format, picture.width) == ("PNG", 4 * int(svg.get("width")))
     assert (0, 114, 178) in {colour for _, colour in picture.convert("RGB").getcolors(2**24)}
     assert complaints == []
     assert Axe().run(page).response["violations"] == []
