@@ -1,15 +1,19 @@
 """Storing labels gathered elsewhere as answers of imported annotators. A second import adds nothing."""
 
 from dataclasses import dataclass
+from itertools import chain
+from operator import itemgetter
 from pathlib import Path
 
+from django.db import connection
 from django.utils import timezone
 
+from annotation import rows
 from annotation.errors import Refusal
 from annotation.labelling import schema, tallies
 from annotation.labelling.defaults import DEFAULTS
 from annotation.labelling.items import attributes_of
-from annotation.labelling.models import Attribute, Label
+from annotation.labelling.models import Attribute
 from annotation.labelling.reading import LabelRows, is_cant_tell, read_labels
 from annotation.labelling.results import labels_of
 from annotation.locking import locked
@@ -18,6 +22,13 @@ from annotation.readers.problems import MOST_LISTED, refuse_any, suggest
 
 _NOTHING_IMPORTED = "Nothing was imported. Mend these and try again:"
 _NAME_LENGTH = 200
+# Plain SQL, because raters wait for the lock meanwhile, and building model rows takes several times as long.
+_INSERT = """
+    INSERT INTO labelling_label (item_id, rater_id, value_id, state, issued_at, expires_at, answered_at)
+    SELECT column1, column2, CAST(column3 AS bigint), 'answered', %s, %s, %s FROM (VALUES {}) AS given
+"""
+# An item's id, its annotator's and the value's.
+_Answer = tuple[int, int, int | None]
 
 
 @dataclass(frozen=True)
@@ -48,17 +59,18 @@ class _Target:
 
 def import_labels(study: Study, path: Path, attribute: str = "") -> ImportedLabels:
     """`attribute` stands in where the file has no such column."""
-    rows = read_labels(path)
-    table = rows.table
+    read = read_labels(path)
+    table = read.table
     asked = table["attribute"] if any(table["attribute"]) else [attribute] * len(table)
     with locked(study):
         targets = _targets(study, set(asked))
-        raters = _raters(study, rows)
+        raters = _raters(study, read)
         answers = labels_of(study).values_list("item", "rater", "value")
         stored = {(item_id, rater_id): value_id for item_id, rater_id, value_id in answers}
-        now, new, problems, known = timezone.now(), [], [], 0
+        new: list[_Answer] = []
+        problems, known = [], 0
         items, names, labels = table["item"], table["rater"], table["label"]
-        for row in rows.distinct:
+        for row in read.distinct:
             rater = raters[names[row]]
             try:
                 item_id, value_id = targets[asked[row]].place(items[row], labels[row])
@@ -74,17 +86,20 @@ def import_labels(study: Study, path: Path, attribute: str = "") -> ImportedLabe
                 continue
             if (item_id, rater.pk) in stored:
                 known += 1
-            elif rater.excluded or not rows.excluded[row]:
-                answer = {"item_id": item_id, "rater_id": rater.pk, "value_id": value_id}
-                new.append(
-                    Label(
-                        **answer, state=Label.State.ANSWERED, issued_at=now, expires_at=now, answered_at=now
-                    )
-                )
+            elif rater.excluded or not read.excluded[row]:
+                new.append((item_id, rater.pk, value_id))
         refuse_any(problems, _NOTHING_IMPORTED)
-        Label.objects.bulk_create(new, batch_size=5000)
-        tallies.recount(study, sorted({label.item_id for label in new}))
-    return ImportedLabels(len(new), known, len(rows.distinct) - len(new) - known)
+        _insert(new)
+        tallies.recount(study, sorted({item_id for item_id, _, _ in new}))
+    return ImportedLabels(len(new), known, len(read.distinct) - len(new) - known)
+
+
+def _insert(answers: list[_Answer]) -> None:
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    # In the order of the items, which is that of the index.
+    answers = sorted(answers, key=itemgetter(0))
+    for lot in tallies.lots(answers):
+        rows.run(_INSERT.format(rows.slots(lot, "(%s, %s, %s)")), [now, now, now, *chain.from_iterable(lot)])
 
 
 def _targets(study: Study, names: set[str]) -> dict[str, _Target]:
@@ -105,12 +120,12 @@ def _targets(study: Study, names: set[str]) -> dict[str, _Target]:
     return {name: _Target(found[name]) for name in names}
 
 
-def _raters(study: Study, rows: LabelRows) -> dict[str, Rater]:
+def _raters(study: Study, read: LabelRows) -> dict[str, Rater]:
     annotators = list(study.raters.filter(activity=Link.Activity.LABEL))
     named = {rater.pseudonym: rater for rater in annotators}
     named |= {rater.outside_id: rater for rater in annotators if rater.source == Rater.Source.IMPORTED}
-    names = rows.table["rater"]
-    included = {name for name, excluded in zip(names, rows.excluded, strict=True) if not excluded}
+    names = read.table["rater"]
+    included = {name for name, excluded in zip(names, read.excluded, strict=True) if not excluded}
     new = [name for name in dict.fromkeys(names) if name not in named]
     too_long = [
         f"The rater “{name[:40]}…” has over {_NAME_LENGTH} characters."

@@ -2,10 +2,22 @@
 
 from django.db.models import F, QuerySet
 
+from annotation import rows
 from annotation.labelling import tallies
 from annotation.labelling.defaults import LOUDNESS
 from annotation.labelling.models import Attribute, Item, LabellingJob
-from annotation.models import Instance, Study
+from annotation.models import Study
+
+# Items are handed out in this order. Keys are random, so it shows nothing of the manifest's, and it is the
+# same for all attributes, so a job that stops early has labelled some instances fully.
+_ADD_LACKING = """
+    INSERT INTO labelling_item (attribute_id, instance_id, state, answers, wanted)
+    SELECT %s, n.id, 'open', 0, %s
+    FROM annotation_instance n JOIN annotation_stimulus s ON s.instance_id = n.id
+    WHERE n.study_id = %s AND s.modality = %s AND NOT EXISTS (
+        SELECT 1 FROM labelling_item i WHERE i.instance_id = n.id AND i.attribute_id = %s)
+    ORDER BY n."key"
+"""
 
 
 def attributes_of(study: Study) -> QuerySet[Attribute]:
@@ -31,13 +43,10 @@ def items_in(job: LabellingJob) -> QuerySet[Item]:
 def sync_items(study: Study) -> None:
     """Give each attribute an item for every instance that has its modality. Call inside `locked`."""
     for attribute in study.attributes.all():
-        lacking = Instance.objects.filter(study=study, stimuli__modality=attribute.modality)
-        # Items are handed out in this order. Keys are random, so it shows nothing of the manifest's, and
-        # it is the same for all attributes, so a job that stops early has labelled some instances fully.
-        ids = lacking.exclude(items__attribute=attribute).order_by("key").values_list("pk", flat=True)
+        before = attribute.items.count()
         wanted = tallies.first_need(attribute)
-        new = [Item(attribute_id=attribute.pk, instance_id=pk, wanted=wanted) for pk in ids]
-        if Item.objects.bulk_create(new, batch_size=tallies.LOT):
+        rows.run(_ADD_LACKING, [attribute.pk, wanted, study.pk, attribute.modality, attribute.pk])
+        if attribute.items.count() > before:
             Attribute.objects.filter(pk=attribute.pk).update(revision=F("revision") + 1)
     resize_jobs(study)
 

@@ -1,6 +1,6 @@
 """The one reader of labels files: `item,rater,label`, and optionally `attribute` and `excluded`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from annotation.errors import Refusal
 from annotation.labelling.estimators.labels import numbered
 from annotation.labelling.estimators.majority import CANT_TELL
+from annotation.labelling.spellings import respellings
 from annotation.readers import cells
 from annotation.readers.problems import refuse_any
 from annotation.readers.tables import Table, read_table
@@ -19,9 +20,12 @@ class LabelRows:
     excluded: list[bool]
     # The table's rows without exact repeats, which would count one answer twice.
     distinct: list[int]
+    # From each spelling that was replaced to the one in the table.
+    respelled: dict[str, str]
 
 
-def read_labels(path: Path) -> LabelRows:
+def read_labels(path: Path, respell: bool = False) -> LabelRows:
+    """`respell` is for a file that has no study to say which labels and attributes exist."""
     table = read_table(path, ("item", "rater", "label"), ("attribute", "excluded"))
     if not len(table):
         raise Refusal(f"{path.name} has no labels under its header.")
@@ -29,7 +33,13 @@ def read_labels(path: Path) -> LabelRows:
     problems += [f"{line} Leave the row out, or write: {CANT_TELL}" for line in table.blanks("label")]
     excluded = cells.flags(table, "excluded", problems)
     refuse_any(problems, f"{path.name} cannot be read as labels.")
-    return LabelRows(table, excluded, _distinct(table))
+    respelled: dict[str, str] = {}
+    for column in ("attribute", "label") if respell else ():
+        if usual := respellings(table[column]):
+            uniform = [usual.get(cell, cell) for cell in table[column]]
+            table = replace(table, columns={**table.columns, column: uniform})
+            respelled |= usual
+    return LabelRows(table, excluded, _distinct(table), respelled)
 
 
 def is_cant_tell(label: str) -> bool:

@@ -5,8 +5,7 @@ from typing import Any
 from django.db.models import F
 from django.dispatch import receiver
 
-from annotation import endings, joining, signals
-from annotation.api import media
+from annotation import endings, joining, leases, signals
 from annotation.labelling import asking, items, planning, tallies
 from annotation.labelling.models import Attribute, AttributeQuality, Item, Label
 from annotation.models import Instance, Link, Rater, Stimulus, Study
@@ -53,7 +52,7 @@ def was_handed(rater: Rater, stimulus: Stimulus) -> bool:
     return Label.objects.filter(item__in=own, rater=rater).exists()
 
 
-media.handed_checks.append(was_handed)
+leases.handed_checks.append(was_handed)
 joining.offered_groups[Link.Activity.LABEL] = planning.groups_offered
 endings.work_checks[Link.Activity.LABEL] = asking.has_work
 endings.cap_checks[Link.Activity.LABEL] = lambda rater: asking.job_of(rater).labels_per_annotator is not None

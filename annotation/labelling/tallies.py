@@ -3,6 +3,7 @@
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from django.db.models import F
 
@@ -11,6 +12,8 @@ from annotation.labelling.estimators.majority import Decision, decide
 from annotation.labelling.models import Attribute, ConsensusRevision, Item, Label
 from annotation.leases import Leases
 from annotation.models import Study
+
+Entry = TypeVar("Entry")
 
 LOT = 900
 _BY_STAFF = (Item.State.SETTLED, Item.State.GOLD)
@@ -37,8 +40,8 @@ def count_lease(label: Label, change: int) -> None:
 leases = Leases(count_lease)
 
 
-def lots(ids: Iterable[int]) -> Iterator[list[int]]:
-    remaining = iter(ids)
+def lots(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    remaining = iter(entries)
     while lot := list(itertools.islice(remaining, LOT)):
         yield lot
 

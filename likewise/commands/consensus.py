@@ -17,18 +17,23 @@ from exports.spreadsheet import Cell, write_csv
 
 COLUMNS = ("item", "majority", "dawid_skene", "confidence", "answers")
 MAX_VALUES = 200
+_MOST_LISTED = 10
 
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-def command(file: Path) -> None:
+@click.option("--exact", is_flag=True, help="Keep spellings apart, such as Yes and yes, or 1 and 1.0.")
+def command(file: Path, exact: bool) -> None:
     """Find each item's label from the answers in FILE, and print the labels as CSV.
 
     FILE is a table with the columns item, rater and label, and optionally attribute and excluded.
     "majority" is the label that more than half of an item's raters chose, and is empty where there is
     none. "dawid_skene" is an estimate that weighs raters by their skill, with its "confidence".
     """
-    read = read_labels(file)
+    read = read_labels(file, respell=not exact)
+    if read.respelled:
+        pairs = _listed([f"“{rare}” as “{usual}”" for rare, usual in read.respelled.items()])
+        click.echo(f"Read {pairs}. To keep them apart, give --exact.", err=True)
     asked = read.table["attribute"]
     rows_of = defaultdict(list)
     for row in read.distinct:
@@ -48,6 +53,11 @@ def command(file: Path) -> None:
     click.echo(text.getvalue().encode(), nl=False)
 
 
+def _listed(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_LISTED
+    return (", ".join(names[:_MOST_LISTED]) or "none") + (f" and {more:,} more" if more > 0 else "")
+
+
 def _results(table: Table, rows: Sequence[int], name: str) -> Iterator[tuple[Cell, ...]]:
     (item, items), (rater, raters), (answer, answers) = (
         numbered(list(map(table[column].__getitem__, rows))) for column in ("item", "rater", "label")
@@ -61,7 +71,7 @@ def _results(table: Table, rows: Sequence[int], name: str) -> Iterator[tuple[Cel
     votes, counts, estimate = labels.votes(), labels.answers(), dawid_skene(labels)
     majority, alpha = strict_majority(votes, counts), krippendorff_alpha(votes)
     click.echo(
-        f"{name}: labels {len(labels)}, items {len(items)}, raters {len(raters)}, values {len(values)};"
+        f"{name}: labels {len(labels)}, items {len(items)}, raters {len(raters)}, values {_listed(values)};"
         f" without a majority {(majority < 0).sum()};"
         f" alpha {'undefined' if alpha is None else f'{alpha:.3f}'};"
         f" Dawid-Skene {'converged' if estimate.converged else 'stopped'} in {estimate.iterations} steps",

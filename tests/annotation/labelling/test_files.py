@@ -24,8 +24,8 @@ def file(tmp_path):
     return write
 
 
-def consensus(path):
-    result = CliRunner().invoke(main, ["consensus", str(path)])
+def consensus(path, *options):
+    result = CliRunner().invoke(main, ["consensus", str(path), *options])
     return [line.split(",") for line in result.stdout.splitlines()], result
 
 
@@ -40,6 +40,15 @@ def test_consensus_gives_a_strict_majority_and_an_estimate_beside_it(file):
         ("x", "", "", "1"),
         ("y", "no", "no", "3"),
     ]
+
+
+def test_consensus_joins_the_spellings_of_a_label_and_says_so(file):
+    spelled = {"x": ["yes", "Yes.", "no"], "y": ["1", "1.0", "10"], "z": ["yes", "ｙｅｓ", "1.05"]}
+    path = file(*(f"{item},{n},{label}" for item in spelled for n, label in enumerate(spelled[item])))
+    lines, result = consensus(path)
+    assert [line[1] for line in lines[1:]] == ["yes", "1", "yes"]
+    assert "“Yes.” as “yes”" in result.stderr and "values 1, 1.05, 10, no, yes;" in result.stderr
+    assert [line[1] for line in consensus(path, "--exact")[0][1:]] == ["", "", ""]
 
 
 def test_consensus_keeps_attributes_apart_and_leaves_out_the_excluded(file):
