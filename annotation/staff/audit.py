@@ -40,5 +40,5 @@ def describe(fields: Mapping[str, object]) -> str:
     """New values as an entry's detail, long texts cut short."""
     shown = ("none" if value in (None, "") else getattr(value, "name", value) for value in fields.values())
     return "; ".join(
-        f"{name}: {Truncator(value).chars(120)}" for name, value in zip(fields, shown, strict=True)
+        f"{name}: {Truncator(str(value)).chars(120)}" for name, value in zip(fields, shown, strict=True)
     )

@@ -50,7 +50,7 @@ class JobList(StudyView):
 
     def get(self, request: Request, slug: str) -> Response:
         progress = dict(labelling.jobs_with_progress(self.study, planning.attribute_progress(self.study)))
-        page = self.paginate_queryset(list(progress)) or []  # type: ignore[arg-type]
+        page: list[Any] = self.paginate_queryset(list(progress)) or []  # type: ignore[arg-type]
         prefetch_related_objects(page, "instances", "groups")
         jobs = LabellingJobSerializer(page, many=True, context={"progress": progress})
         return self.get_paginated_response(jobs.data)

@@ -23,10 +23,11 @@ class Named(serializers.SlugRelatedField[Any]):
     """A group or labelling job of the study in the address, by its name."""
 
     def __init__(self, model: type[Group | LabellingJob], **options: Any) -> None:
+        self.model = model
         super().__init__("name", queryset=model.objects.all(), required=False, allow_null=True, **options)
 
     def get_queryset(self) -> QuerySet[Any]:
-        return super().get_queryset().filter(study=self.context["view"].study)
+        return self.model.objects.filter(study=self.context["view"].study)
 
     def to_internal_value(self, data: Any) -> Any:
         return super().to_internal_value(serializers.CharField().run_validation(data))

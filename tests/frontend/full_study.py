@@ -22,13 +22,15 @@ from exports.analyses.sections import SECTIONS
 from exports.models import Export
 from frontend.staff import recruiting
 from modeling.models import PredictionRequest
+from scoring.models import Result
+from scoring.resampling import resample
 from tests.factories import add_instances, make_study
 from tests.feature_factories import give_features
 from tests.frontend.routes import ROUTES
 from tests.staff import make_staff
 
 GROUPS = ("north", "south")
-RESULTS = ("scores", "certainty", "quality", "label-quality", "models")
+RESULTS = ("scores", "quality", "label-quality", "models")
 STAFF_NAMESPACES = ("console:", "api:", "models:", "results:", "curation:")
 # Routes that only redirect, need a secret or send something stored.
 NOT_PAGES = {
@@ -63,7 +65,19 @@ def full_study(instances, scale, quota=15, attributes=(), text="Text"):
         _label(study, scale, attributes, text)
         _pile_up(study, study.administrator, scale, text)
     run_pending(*RESULTS)
+    _resample(study)
     return study
+
+
+def _resample(study):
+    """Intervals take long, so those of each group's first task stand in for its other tasks'."""
+    for group in study.groups.all():
+        first, *others = group.pools.all()
+        resample(first.pk)
+        result = first.results.get(kind=Result.Kind.CERTAINTY)
+        for pool in others:
+            result.pk, result.pool, result.revision = None, pool, pool.revision
+            result.save()
 
 
 def _rank(study, scale, text):
