@@ -47,7 +47,8 @@ def create_from_file(
         staged = stage(planned, reading.groups, listing, scratch, progress)
         if problems:
             refuse_any([*problems, *staged.problems], NOTHING_CHANGED)
-        check_staged(staged, skip_bad)
+        if file.instances:
+            check_staged(staged, skip_bad)
         if is_new:
             # Files are stored under the study's number, so it exists a moment before its instances.
             study = studies.create_study(slug=file.slug, groups=reading.groups, **file.settings)
@@ -55,8 +56,13 @@ def create_from_file(
         else:
             study = studies.get_study(file.slug)
         changed: list[str] = []
-        before = lambda: changed.extend(_configure(study, file))  # noqa: E731
-        outcome = commit(study, staged, progress, before, partial(_finish, study, file))
+        outcome = commit(
+            study,
+            staged,
+            progress,
+            lambda: changed.extend(_configure(study, file)),
+            partial(_finish, study, file),
+        )
         on_failure.pop_all()
     notes = [f"Settings changed: {', '.join(changed)}."] if changed else []
     if study.media_outdated:
@@ -95,5 +101,5 @@ def _configure(study: Study, file: StudyFile) -> list[str]:
 def _finish(study: Study, file: StudyFile) -> None:
     for key, value in file.sections.items():
         sections()[key].apply(study, value)
-    if study.status == Status.DRAFT:
+    if study.status == Status.DRAFT and study.instances.exists():
         studies.set_status(study, Status.OPEN)

@@ -15,6 +15,7 @@ from django.utils.module_loading import module_has_submodule
 from annotation.models import Study
 from annotation.readers.problems import suggest
 from annotation.readers.text import tidy
+from annotation.studies import SETTINGS
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,13 @@ def sections() -> dict[str, Section]:
 
 
 def unknown_keys(table: Mapping[str, Any], known: Collection[str]) -> list[str]:
-    return [f"“{key}” is not a known key.{suggest(key, known)}" for key in table if key not in known]
+    return [
+        f"“{key}” is a setting of the study, so put it above the first [heading]."
+        if key in ("slug", *SETTINGS)
+        else f"“{key}” is not a known key.{suggest(key, known)}"
+        for key in table
+        if key not in known
+    ]
 
 
 def read_fields(

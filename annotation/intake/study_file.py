@@ -1,5 +1,7 @@
 """Reading and writing study.toml, which docs/study-file.md describes."""
 
+import os
+import re
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,10 +17,9 @@ from annotation.readers.text import read_text
 from annotation.studies import SETTINGS
 from annotation.tasks import TASKS
 
-_REQUIRED = {
-    "slug": 'slug is missing. Give the study a short name, such as: slug = "beauty"',
-    "instances": 'instances is missing. Name a manifest, a folder or a zip: instances = "instances.csv"',
-}
+_NO_SLUG = 'slug is missing. Give the study a short name, such as: slug = "beauty"'
+_NO_INSTANCES = 'instances is missing. Name a manifest, a folder or a zip: instances = "instances.csv"'
+_BACKSLASHES = " Write Windows paths with / or in 'single quotes'."
 _ATTEST = (
     "Confirm that the people shown are adults and that you may use the material: adults_with_rights = true"
 )
@@ -38,17 +39,10 @@ class StudyFile:
 
 
 def read_study_file(path: Path) -> StudyFile:
-    try:
-        table = tomllib.loads(read_text(path, limits.STUDY_FILE_BYTES))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        hint = (
-            " Write Windows paths with / or in 'single quotes'."
-            if "\\" in str(error) or "hex" in str(error)
-            else ""
-        )
-        raise Refusal(f"{path.name} is not valid TOML: {error}.{hint}") from error
+    table = _parsed(path)
     problems = unknown_keys(table, ("slug", "instances", "groups", *SETTINGS, *sections()))
-    problems += [message for key, message in _REQUIRED.items() if key not in table]
+    if "slug" not in table:
+        problems.append(_NO_SLUG)
     settings = read_fields(Study, ("slug", *SETTINGS), table, problems)
     if not table.get("adults_with_rights"):
         problems.append(_ATTEST)
@@ -58,6 +52,8 @@ def read_study_file(path: Path) -> StudyFile:
     read.groups = _groups(table.get("groups", []), problems)
     if "instances" in table:
         read.instances = _instances(table["instances"], path.parent, problems)
+    elif not Study.objects.filter(slug=read.slug).exists():
+        problems.append(_NO_INSTANCES)
     for key, section in sections().items():
         try:
             if key in table:
@@ -85,6 +81,17 @@ def write_study_file(study: Study, instances: str = "instances.csv") -> str:
     return tomli_w.dumps(table, multiline_strings=True)
 
 
+def _parsed(path: Path) -> dict[str, Any]:
+    text = read_text(path, limits.STUDY_FILE_BYTES)
+    try:
+        return tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        hint = _BACKSLASHES if "\\" in str(error) or "hex" in str(error) else ""
+        if re.search("=[ \\[]*[\u201c\u201d\u2018\u00a0]", text):
+            hint = ' Type straight "quotes" and plain spaces, not those of a word processor.'
+        raise Refusal(f"{path.name} is not valid TOML: {error}.{hint}") from error
+
+
 def _tasks(given: list[Any], problems: list[str]) -> list[str]:
     wanted = [str(task).strip().upper() for task in given]
     problems += [f"tasks: “{task}” is none of {', '.join(TASKS)}." for task in wanted if task not in TASKS]
@@ -110,8 +117,14 @@ def _instances(given: Any, folder: Path, problems: list[str]) -> Path | None:
     if not isinstance(given, str) or not given.strip() or "\0" in given:
         problems.append("instances must be the path of a manifest, a folder or a zip, in quotes.")
         return None
-    path = folder / Path(given.strip().replace("\\", "/")).expanduser()
+    if any(character < " " for character in given):
+        problems.append(f"instances: a backslash was read as the start of a special character.{_BACKSLASHES}")
+        return None
+    path = folder / os.path.expanduser(given.strip().replace("\\", "/"))  # noqa: PTH111 (never raises)
     if not path.exists():
-        problems.append(f"instances: there is no “{given}” ({path}).")
+        problems.append(
+            f"instances: there is no “{given}” ({path})."
+            " To change only the design of an existing study, leave this key out."
+        )
         return None
     return path

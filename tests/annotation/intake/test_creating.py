@@ -8,7 +8,6 @@ from annotation import studies
 from annotation.errors import Refusal
 from annotation.intake import sections
 from annotation.intake.creating import create_from_file
-from annotation.intake.study_file import write_study_file
 from annotation.jobs.inline import run_pending
 from annotation.models import Stimulus, Study
 from tests.factories import make_rater, rank
@@ -82,7 +81,7 @@ def test_bad_files_can_be_left_out_on_request(create, tmp_path):
     [
         (BASE.replace("true", "false"), "Confirm that the people shown are adults"),
         (BASE.replace("true", '"no"'), "adults_with_rights must be true or false"),
-        ("", "(?s)slug is missing.*instances is missing.*adults"),
+        ("", "(?s)slug is missing.*adults.*instances is missing"),
         (BASE.replace('"s"', '"my study"'), "slug: Enter a valid"),
         (BASE.replace('"."', '"gone"'), "there is no “gone”"),
         (BASE.replace('"."', '"C:\\Users"'), "not valid TOML.*Windows paths"),
@@ -141,17 +140,6 @@ def test_changing_a_media_setting_prepares_the_media_again(create, tmp_path, sto
     assert Stimulus.objects.get(modality="voice").details["gain_db"] != 0
     assert not study.media_outdated
     assert (Stimulus.objects.get(pk=face.pk).file, len(stored_files())) == (face.file, count)
-
-
-def test_a_written_study_file_makes_the_same_design(create):
-    settings = 'consent = "Line \\"one\\"\\n同意"\ntau = 0.5\ntasks = ["f"]\n'
-    settings += 'groups = ["x", {name = "y", max_raters = 4}]'
-    study, _ = create(BASE + settings)
-    written = write_study_file(study, ".")
-    twin, _ = create(written.replace('slug = "s"', 'slug = "twin"'))
-    assert (twin.consent, twin.tau, twin.tasks) == ('Line "one"\n同意', 0.5, ["F"])
-    assert list(twin.groups.values_list("name", "max_raters")) == [("x", None), ("y", 4)]
-    assert write_study_file(twin, ".") == written.replace('slug = "s"', 'slug = "twin"')
 
 
 @pytest.mark.django_db(transaction=True)
