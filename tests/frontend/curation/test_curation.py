@@ -137,9 +137,9 @@ def test_the_command_goes_on_after_a_bad_video_and_scans_each_once(audition, tmp
 
 def test_without_a_study_the_command_writes_files_and_their_times(audition, tmp_path):
     result = CliRunner().invoke(
-        extract.command, [str(audition), "--out", str(tmp_path)], catch_exceptions=False
+        extract.command, [str(audition), str(audition), "--out", str(tmp_path)], catch_exceptions=False
     )
     header, *rows = (line.split(",") for line in result.stdout.splitlines())
     assert header == ["video", "modality", "time", "start", "end", "file"]
-    assert sorted(row[1] for row in rows) == ["dressing", "face", "voice"]
-    assert {Path(row[-1]) for row in rows} == set(tmp_path.glob("*/*"))
+    assert sorted(row[1] for row in rows) == sorted(["dressing", "face", "voice"] * 2)
+    assert sorted(Path(row[-1]) for row in rows) == sorted(tmp_path.glob("*/*"))
