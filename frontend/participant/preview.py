@@ -1,12 +1,14 @@
 """The participant's own pages, shown to staff. Nothing is stored."""
 
 import random
+from dataclasses import asdict
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.utils import translation
 
 from annotation.api.payloads import batch_item
+from annotation.attention import SHAPES, Check
 from annotation.errors import Missing
 from annotation.labelling.asking import Ask, Turn
 from annotation.labelling.items import attributes_of
@@ -26,6 +28,7 @@ def preview(request: HttpRequest, study: Study) -> HttpResponse:
     tasks = [task for task in TASKS if task in present]
     steps = {"consent": "Consent", "instructions": "Instructions"}
     steps |= {task: TASK_NAMES[task] for task in tasks}
+    steps |= {"check": "Attention check"} if study.check_every and tasks else {}
     asks = _asks(study)
     steps |= ({"label": "Labelling"} if asks else {}) | {"thanks": "Ending"}
     step = request.GET.get("step", "consent")
@@ -45,6 +48,11 @@ def preview(request: HttpRequest, study: Study) -> HttpResponse:
             return visit.show("thanks")
         if step == "label":
             return working.work_page(visit, {"preview": turn_payload(Turn(asks, None, 0, len(asks)))})
+        if step == "check":
+            check = Check(1, random.choice(SHAPES), list(SHAPES))
+            return working.work_page(
+                visit, {"preview": _turn(study, tasks[-1], tasks) | {"check": asdict(check)}}
+            )
         return working.work_page(visit, {"preview": _turn(study, step, tasks)})
 
 

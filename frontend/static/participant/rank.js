@@ -12,13 +12,14 @@ let cards, draft, submit, onBegun;
 let queue = [];
 
 const cardOf = (key) => cards.find((card) => card.key === key);
+const rowsFor = (count) => (count <= 5 ? 1 : count <= 14 ? 2 : 3);
 const unranked = () => cards.filter((card) => !draft.order.includes(card.key));
 
 function ask({ batch }, files, begin) {
   [draft, onBegun] = [new Draft(batch), begin];
   cards = batch.items.map((item, position) => new Card(item, position, files));
   list.dataset.task = batch.task;
-  list.style.setProperty("--columns", cards.length <= 5 ? cards.length : Math.ceil(cards.length / 2));
+  list.style.setProperty("--columns", Math.ceil(cards.length / rowsFor(cards.length)));
   arrange();
   render();
   show("stage");

@@ -224,7 +224,7 @@ def test_one_browser_takes_part_in_two_studies(page, live_server):
 
 
 def test_staff_preview_every_page_and_nothing_is_stored(page, live_server):
-    study = playable_study(2)
+    study = playable_study(2, check_every=5)
     schema.save_attribute(study, {"name": "glasses"})
     sign_in_page(page, live_server.url, make_staff(study, "manager"))
     page.goto(f"{live_server.url}/console/studies/{study.slug}/preview/")
@@ -232,6 +232,7 @@ def test_staff_preview_every_page_and_nothing_is_stored(page, live_server):
     page.get_by_role("link", name="Start").click()
     like_button(page, card_keys(page)[0]).click()
     page.get_by_role("button", name="Send this order").click()
+    page.get_by_role("button", name="Like star").click()
     page.get_by_role("button", name="Yes").click()
     expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
     assert not Rater.objects.exists() and page.evaluate("localStorage.length") == 0
