@@ -72,6 +72,8 @@ class LazyGroup(click.Group):
             if error.filename is None:
                 raise
             raise click.ClickException(f"{os.fsdecode(error.filename)}: {error.strerror}.") from error
+        except import_module("django.db").OperationalError as error:
+            raise click.ClickException(f"The database failed: {error}") from error
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

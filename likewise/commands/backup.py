@@ -18,7 +18,8 @@ def command(file: Path) -> None:
     with progress_bar() as progress:
         manifest = save_backup(file, progress)
     studies = list(Study.objects.all())
-    for study in studies:
-        audit.record(study, None, "Made a backup")
     click.echo(f"Backed up. Studies: {len(studies)}. Media files: {len(manifest.media):,}.", err=True)
     click.echo(file)
+    # Last, since a full disk is a good reason for a backup, and takes no entry.
+    for study in studies:
+        audit.record(study, None, "Made a backup")

@@ -3,8 +3,10 @@
 import subprocess
 import tempfile
 import time
-from contextlib import ExitStack, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from threading import Event
 
 from tests.harness.fieldwork import Fieldwork
 from tests.harness.servers import Postgres, Redis
@@ -15,19 +17,45 @@ from tests.harness.waiting import wait_for
 DISK_MB = 160
 
 
+@contextmanager
+def filled(disk):
+    """Whatever room the site frees meanwhile is taken too."""
+    with (disk / "filler").open("wb", buffering=0) as filler:
+
+        def fill():
+            with suppress(OSError):
+                while True:
+                    filler.write(bytes(2**16))
+
+        def keep_filling():
+            while not stop.wait(0.05):
+                fill()
+
+        fill()
+        with ThreadPoolExecutor(1) as thread:
+            stop = Event()
+            thread.submit(keep_filling)
+            try:
+                yield
+            finally:
+                stop.set()
+    (disk / "filler").unlink()
+
+
 def check(site, disk):
     code = site.create(write_plain_study(site.folder, "full", 250, batch_size=2, raters_per_instance=4))
     with Fieldwork(site.serve().port, code, 4) as fieldwork:
         fieldwork.answer(8)
-        with suppress(OSError):
-            (disk / "filler").write_bytes(bytes(DISK_MB * 2**20))
-        assert "No space left" in site.run("backup", disk / "backup.zip", check=False).stderr
-        # A database goes on for as long as its files have room inside them.
-        while not fieldwork.setbacks():
-            fieldwork.allow(1)
-            wait_for(lambda: fieldwork.setbacks() or fieldwork.answers() == fieldwork.allowed, "an outcome")
-        time.sleep(8)  # for the scheduler and the workers to run into it too
-        (disk / "filler").unlink()
+        with filled(disk):
+            refused = site.run("backup", disk / "backup.zip", check=False)
+            assert "No space left" in refused.stderr and "Traceback" not in refused.stderr, refused.stderr
+            site.run("backup", "elsewhere.zip", check=False)
+            assert (site.folder / "elsewhere.zip").exists(), "A full disk must not stand in a backup's way."
+            # A database goes on for as long as its files have room inside them.
+            while not fieldwork.setbacks():
+                fieldwork.allow(1)
+                wait_for(lambda: fieldwork.setbacks() or fieldwork.answers() == fieldwork.allowed, "a reply")
+            time.sleep(8)  # for the scheduler and the workers to run into it too
     site.wait_until_scored()
     export = site.export("full")
     assert_whole(export, fieldwork.raters, quota=4)
