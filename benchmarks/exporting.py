@@ -33,10 +33,10 @@ ALL = ("face", "dressing", "voice")
 # Instances, their modalities, and groups. Every group ranks every instance 15 times in every task.
 SIZES = {"102 faces": (102, ("face",), 1), "The paper's": (620, ALL, 2), "Ten times that": (6200, ALL, 2)}
 RUNS = {
-    "Results stale, with the workbook": [],
-    "With the workbook": [],
-    "Without it": ["--no-xlsx"],
-    "With Parquet instead": ["--no-xlsx", "--parquet"],
+    "Scores and intervals stale": [],
+    "Up to date": [],
+    "With Parquet": ["--parquet"],
+    "With the workbook": ["--xlsx"],
 }
 # A child's peak memory starts from its parent's, so a small process stands between.
 MEASURE = (

@@ -15,12 +15,11 @@ from annotation.jobs.kinds import Progress, no_progress
 from annotation.models import Study
 from exports import publishing
 from exports.columns import Table
-from exports.extras import USUAL, check_extras
+from exports.extras import check_extras
 from exports.formats.media import write_media
 from exports.formats.preflib import write_preflib
 from exports.formats.spss import syntax
 from exports.formats.tidy import Format, csv_file
-from exports.formats.workbook import workbook
 from exports.metadata.checksums import CHECKSUMS, checksum, files_in, write_checksums
 from exports.metadata.codebook import codebook, readme
 from exports.metadata.croissant import croissant
@@ -35,7 +34,7 @@ _CROISSANT = "croissant.json"
 
 
 def export_study(
-    study: Study, folder: Path, extras: Collection[str] = USUAL, progress: Progress = no_progress
+    study: Study, folder: Path, extras: Collection[str] = (), progress: Progress = no_progress
 ) -> list[Path]:
     """Returns what is at the top of the export. An earlier one is replaced only once the new one is whole."""
     check_extras(extras)
@@ -102,10 +101,11 @@ def _tables(moment: Moment, extras: Collection[str]) -> list[Table]:
 
 
 def _write_tables(folder: Path, tables: Sequence[Table], extras: Collection[str], progress: Progress) -> None:
-    """Each table is read once, whatever the number of formats. PyArrow loads only if asked for."""
+    """Each table is read once, whatever the number of formats. A format's library loads only if asked for."""
     with ExitStack() as books:
         formats: list[Format] = [partial(csv_file, folder), books.enter_context(syntax(folder / "spss.sps"))]
         if "xlsx" in extras:
+            workbook = import_module("exports.formats.workbook").workbook
             formats.append(books.enter_context(workbook(folder / "dataset.xlsx")))
         if "parquet" in extras:
             formats.append(partial(import_module("exports.formats.parquet").parquet_file, folder))

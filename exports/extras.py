@@ -13,6 +13,7 @@ EXTRAS = {
     "features": "The features of each picture and voice",
     "predictions": "The models' predictions for the instances",
 }
+# Chosen at first in the console and the API, where nobody waits for it. It is by far the slowest format.
 USUAL = ("xlsx",)
 NO_PARQUET = "Parquet needs an extra. Install it with: pip install 'likewise[parquet]'"
 

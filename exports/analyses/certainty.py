@@ -50,8 +50,8 @@ def _forecasts(moment: Moment, choices: Choices) -> Iterator[Exhibit]:
     known = [result for result in moment.resampled if result.reliability(choices.method)]
     caption = (
         f"A dot is the reliability that was measured ({METHOD_NAMES[choices.method]}). The curve through it"
-        " is the Spearman-Brown formula, dashed where it is a forecast. The dotted line is the goal,"
-        f" {choices.target:g}."
+        " is what to expect from other numbers of batches, dashed where it is a forecast. The dotted"
+        f" line is the goal, {choices.target:g}."
     )
     for name, groups in in_sets("forecast", group_names(known)):
         by_task: dict[str, dict[str, tuple[int, float]]] = defaultdict(dict)
@@ -59,7 +59,7 @@ def _forecasts(moment: Moment, choices: Choices) -> Iterator[Exhibit]:
             if (group := result.pool.group.name) in groups:
                 now = (result.diagnostics["batches"], result.reliability(choices.method) or 0)
                 by_task[result.pool.get_task_display()][group] = now
-        drawing = plots.forecasts(by_task, groups, choices.target)
+        drawing = plots.forecasts(by_task, groups, choices.target, choices.method)
         yield Exhibit(name, "What more batches would bring", caption, drawing=drawing)
 
 

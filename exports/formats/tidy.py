@@ -24,7 +24,7 @@ def csv_file(folder: Path, table: Table) -> Iterator[Append]:
 
         def append(chunk: Chunk) -> None:
             columns = (
-                spelled(cells, spell, "") if spell else cells
+                _spelled(cells, spell) if spell else cells
                 for spell, cells in zip(spellings, chunk, strict=True)
             )
             writer.writerows(zip(*columns, strict=True))
@@ -32,7 +32,7 @@ def csv_file(folder: Path, table: Table) -> Iterator[Append]:
         yield append
 
 
-def spelled(cells: Sequence[Any], spell: Callable[[Any], object], missing: str) -> Iterator[object]:
+def _spelled(cells: Sequence[Any], spell: Callable[[Any], object]) -> Iterator[object]:
     """Most cells of a column repeat, so each distinct one is spelled once."""
-    spellings = {cell: missing if cell is None else spell(cell) for cell in dict.fromkeys(cells)}
+    spellings = {cell: None if cell is None else spell(cell) for cell in dict.fromkeys(cells)}
     return map(spellings.__getitem__, cells)

@@ -7,17 +7,13 @@ import click
 from annotation.staff import audit
 from annotation.studies import get_study
 from exports.dataset import export_study
-from exports.extras import EXTRAS, USUAL
+from exports.extras import EXTRAS
 from likewise.progress_bar import progress_bar
 
 
 def _extra_options(function: Callable[..., Any]) -> Callable[..., Any]:
     for name, holds in reversed(EXTRAS.items()):
-        usual = name in USUAL
-        flag = f"--{name}/--no-{name}" if usual else f"--{name}"
-        function = click.option(flag, is_flag=True, default=usual, show_default=usual, help=f"{holds}.")(
-            function
-        )
+        function = click.option(f"--{name}", is_flag=True, help=f"{holds}.")(function)
     return function
 
 

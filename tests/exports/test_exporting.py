@@ -45,7 +45,7 @@ def ranked_study(size=4, **settings):
 def test_the_command_works_before_there_is_any_answer(tmp_path, size):
     study, folder = make_study(size), tmp_path / "new" / "folder"
     result = CliRunner().invoke(
-        command, [study.slug, str(folder), "--parquet", "--media"], catch_exceptions=False
+        command, [study.slug, str(folder), "--xlsx", "--parquet", "--media"], catch_exceptions=False
     )
     assert sorted(result.stdout.splitlines()) == sorted(map(str, folder.iterdir()))
     assert (
@@ -63,7 +63,7 @@ def test_stale_scores_are_brought_up_to_date(tmp_path):
     study = ranked_study()
     rescore_study(study)
     rank(make_rater(study))
-    export_study(study, tmp_path, ())
+    export_study(study, tmp_path)
     assert {row["raters"] for row in rows(tmp_path, "scores")} == {"2"}
 
 
@@ -87,7 +87,7 @@ def test_an_answer_that_arrives_meanwhile_is_stored_and_is_in_no_table(tmp_path)
 
 
 def test_mlcroissant_reads_an_export_without_parquet(tmp_path):
-    export_study(ranked_study(), tmp_path, ())
+    export_study(ranked_study(), tmp_path)
     dataset = mlcroissant.Dataset(tmp_path / "croissant.json")
     for record_set in dataset.metadata.record_sets:
         assert len(list(dataset.records(record_set.id))) == len(rows(tmp_path, record_set.id))
@@ -130,7 +130,7 @@ def test_exporting_again_drops_an_erased_instance_and_keeps_the_users_files(tmp_
     assert len(list((tmp_path / "media" / "face").iterdir())) == 2
     assert [(tmp_path / name).read_text() for name in ("notes.txt", "dataset.xlsx")] == ["mine", "edited"]
     erasing.erase_instance(study.instances.get(name="2"))
-    export_study(study, tmp_path, ())
+    export_study(study, tmp_path)
     assert rows(tmp_path, "rankings") == []
     assert not (tmp_path / "media").exists()
 
@@ -139,15 +139,15 @@ def test_exporting_again_drops_an_erased_instance_and_keeps_the_users_files(tmp_
 def test_a_file_that_no_export_wrote_is_never_replaced(tmp_path, name):
     (tmp_path / name).write_text("mine")
     with pytest.raises(Refusal, match=name):
-        export_study(make_study(2), tmp_path, ())
+        export_study(make_study(2), tmp_path)
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, "mine")]
 
 
 def test_a_workbook_that_was_edited_is_not_replaced(tmp_path):
-    export_study(study := make_study(2), tmp_path)
+    export_study(study := make_study(2), tmp_path, ["xlsx"])
     (tmp_path / "dataset.xlsx").write_text("a week's work")
     with pytest.raises(Refusal, match=r"dataset\.xlsx"):
-        export_study(study, tmp_path)
+        export_study(study, tmp_path, ["xlsx"])
     assert (tmp_path / "dataset.xlsx").read_text() == "a week's work"
 
 
@@ -164,7 +164,7 @@ def test_the_readmes_command_gives_the_scores_again_after_erasures_and_exclusion
     erasing.erase_rater(raters[1])
     for name in ("5", "6", "7", "8", "9"):
         erasing.erase_instance(study.instances.get(name=name))
-    export_study(study, tmp_path, ())
+    export_study(study, tmp_path)
     monkeypatch.chdir(tmp_path)
     arguments = re.search(r"`likewise score (.*?)`", (tmp_path / "README.md").read_text("utf-8"))[1].split()
     _, *again = csv.reader(io.StringIO(CliRunner().invoke(score.command, arguments).stdout))
@@ -174,7 +174,7 @@ def test_the_readmes_command_gives_the_scores_again_after_erasures_and_exclusion
 
 def test_a_failed_export_leaves_the_last_one_whole(tmp_path, settings):
     study = make_study(2)
-    export_study(study, tmp_path, ())
+    export_study(study, tmp_path)
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     (settings.MEDIA_ROOT / study.instances.first().stimuli.get().file).unlink()
     with pytest.raises(Refusal, match="is not in the data folder"):
@@ -190,7 +190,7 @@ def test_parquet_without_its_extra_says_how_to_get_it(tmp_path, monkeypatch):
 
 def test_a_table_too_long_for_a_sheet_goes_on_in_the_next(tmp_path, monkeypatch):
     monkeypatch.setattr(workbook, "SHEET_ROWS", 11)
-    export_study(make_study(25), tmp_path)
+    export_study(make_study(25), tmp_path, ["xlsx"])
     book = CalamineWorkbook.from_path(tmp_path / "dataset.xlsx")
     sheets = [
         book.get_sheet_by_name(name, load_merged_cells=False).to_python()

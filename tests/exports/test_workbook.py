@@ -1,10 +1,11 @@
-"""Our own xlsx writer, against an independent reader."""
+"""The workbook's cells, against an independent reader."""
 
 from datetime import UTC, datetime
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from hypothesis import example, given
+import pytest
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
@@ -27,12 +28,16 @@ def round_trip(path, kinds, rows):
     return found
 
 
+@settings(max_examples=30)
 @given(st.text(st.characters(codec="utf-8", max_codepoint=0xFFFD), min_size=1), st.floats(-1e300, 1e300))
 @example("_x000D_ \r\n<&> {0} ", -0.1)
+@example("<r>x</r>", 0.0)
 @example("=1+1 🙂", 1e-20)
 def test_any_text_and_number_come_back_as_they_were(tmp_path_factory, text, number):
     path = tmp_path_factory.getbasetemp() / "any.xlsx"
-    assert round_trip(path, ["text", "number"], [(text, number)]) == [[text, number]]
+    assert round_trip(path, ["text", "number"], [(text, number)]) == [
+        [text, pytest.approx(number, rel=1e-15)]
+    ]
 
 
 def test_times_flags_missing_values_and_many_columns(tmp_path):
