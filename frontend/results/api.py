@@ -21,6 +21,8 @@ from frontend.api.access import StudyView
 from frontend.results import downloads
 from frontend.results.choices import ChoicesQuery, read_choices
 
+MOST_ROWS = 1000
+
 
 class ExportSerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField(source="export.pk", read_only=True)
@@ -143,10 +145,13 @@ class ExhibitSerializer(serializers.Serializer[Any]):
     title = serializers.CharField()
     caption = serializers.CharField()
     header = serializers.ListField(child=serializers.CharField())
-    rows = serializers.ListField(child=serializers.ListField())
+    rows = serializers.SerializerMethodField(help_text=f"Null beyond {MOST_ROWS} rows: fetch NAME.csv.")
     figure = serializers.SerializerMethodField(
         help_text="NAME.svg, relative to this address; null for a table."
     )
+
+    def get_rows(self, exhibit: Exhibit) -> list[list[Any]] | None:
+        return list(map(list, exhibit.rows)) if len(exhibit.rows) <= MOST_ROWS else None
 
     def get_figure(self, exhibit: Exhibit) -> str | None:
         return f"{exhibit.name}.svg" if exhibit.drawing else None

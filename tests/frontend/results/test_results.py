@@ -16,6 +16,7 @@ from playwright.sync_api import expect
 from annotation.jobs.inline import run_pending
 from annotation.staff.models import AuditEntry
 from exports.analyses.sections import SECTIONS
+from frontend.results import api
 from scoring.estimators.scores import METHODS
 from scoring.importing import import_scores
 from tests.factories import add_instances, make_rater, make_study, rank
@@ -79,14 +80,17 @@ def test_analyses_keep_their_query_count_and_say_when_they_lag(study):
     assert queries() == few
 
 
-def test_the_api_gives_an_analysis_its_figure_and_its_numbers(study):
+def test_the_api_gives_an_analysis_its_figure_and_its_numbers(study, monkeypatch):
+    monkeypatch.setattr(api, "MOST_ROWS", 5)
     collect(study)
     client = with_token(make_staff(study, "researcher"))
     assert "certainty" in [each["name"] for each in client.get(f"{API}analyses/").json()["results"]]
-    table, forecast, _ = client.get(f"{API}analyses/certainty/?method=thurstone&target=0.85").json()[
+    table, forecast, intervals = client.get(f"{API}analyses/certainty/?method=thurstone&target=0.85").json()[
         "exhibits"
     ]
     assert (table["header"][-1], table["figure"]) == ("More batches to reach 0.85", None)
+    assert (table["rows"][0][:4], intervals["rows"]) == (["all", "Face", 2, 2], None)
+    assert client.get(f"{API}analyses/certainty/intervals.csv").text.count("\n") == 7
     assert "Thurstone" in table["caption"]
     figure = client.get(f"{API}analyses/certainty/{forecast['figure']}", HTTP_ACCEPT="image/svg+xml")
     assert ElementTree.fromstring(figure.content)[0].text == forecast["title"]
