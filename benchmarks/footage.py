@@ -1,8 +1,9 @@
-"""What video extraction finds in footage whose contents are known, and how fast: `python -m benchmarks.footage`.
+"""What video extraction finds in footage of known contents, and how fast: `python -m benchmarks.footage`.
 
-The footage is 720p H.264 at 30 frames a second, cut from the test data: shots of a speaking face (6 s) and of
-an outfit over music (3 s), with camera shake and grain so that every frame has to be coded. It is looped
-without re-encoding to ten minutes, or with `--full` to three hours.
+The footage is 720p H.264 at 30 frames a second, cut from the test data: shots of a speaking face (6 s) and
+of an outfit over music (3 s), with camera shake and grain so that every frame has to be coded. It is looped
+without re-encoding to ten minutes, or with `--full` to three hours. `--accuracy` counts what is found
+instead, in smaller footage of more people.
 """
 
 import multiprocessing
@@ -73,9 +74,9 @@ def measured(path):
     return footage.seconds, wall, cpu, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, found
 
 
-def accuracy(folder, people=60):
-    size = (1280, 720)
-    video = write_video(folder / "all.mp4", shots(people), size, 10, film=hand_held(size), preset="veryfast")
+def accuracy(folder, people=30):
+    size = (640, 360)
+    video = write_video(folder / "all.mp4", shots(people), size, 5, film=hand_held(size), preset="superfast")
     found = measured(video)[-1]
     print(
         "| Candidates | Shots | Shots with one | Further ones in those | In other shots |\n|" + " --- |" * 5
@@ -86,7 +87,8 @@ def accuracy(folder, people=60):
             shot for shot, second in places if (second >= FACE_SECONDS) == (modality == "dressing")
         )
         print(
-            f"| {modality} | {people} | {len(right)} | {right.total() - len(right)} | {len(places) - right.total()} |"
+            f"| {modality} | {people} | {len(right)} | {right.total() - len(right)} |"
+            f" {len(places) - right.total()} |"
         )
 
 
@@ -105,7 +107,8 @@ def speed(folder, people=3):
             length, wall, cpu, peak, found = process.submit(measured, video).result()
         rate = video.stat().st_size * 8e-6 / length
         print(
-            f"| {length / 60:.0f} min | {rate:.1f} | {wall:.1f} | {length / wall:.0f} | {cpu:.1f} | {peak:.0f} | {len(found)} |"
+            f"| {length / 60:.0f} min | {rate:.1f} | {wall:.1f} | {length / wall:.0f} |"
+            f" {cpu:.1f} | {peak:.0f} | {len(found)} |"
         )
 
 

@@ -1,16 +1,20 @@
 """Reading tables, preparing media and importing rankings: `python -m benchmarks.intake`.
 
-The plain way for pictures is Pillow's own `thumbnail` after a full decode; for voices it is librosa's `load`
-and `trim`, then pyloudnorm. Both write the same kind of file as ours. `--full` imports ten times as much.
+The plain way for pictures is Pillow's own `thumbnail` after a full decode; for voices it is librosa's
+`load` and `trim`, then pyloudnorm. Both write the same kind of file as ours. `--full` takes in ten times as
+much, which for `likewise create` is the size of the paper's study.
 """
 
 import benchmarks.scratch  # noqa: F401  # isort: skip
 
 import csv
 import io
+import os
 import random
+import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,7 +23,6 @@ import pyloudnorm
 import soundfile
 from PIL import Image, ImageOps
 
-from annotation.intake.adding import add_instances
 from annotation.intake.rankings import import_rankings
 from annotation.media.preparing import Treatment, prepare
 from annotation.media.sounds import RATE, encode_sound
@@ -31,11 +34,16 @@ from tests.samples import picture, voice
 SCALE = 10 if "--full" in sys.argv else 1
 
 
+def cpu_time():
+    """Of this process and of those that it has waited for."""
+    return time.process_time() + os.times().children_user + os.times().children_system
+
+
 def report(job, work, times=1):
-    started, cpu = time.perf_counter(), time.process_time()
+    started, cpu = time.perf_counter(), cpu_time()
     for _ in range(times):
         work()
-    wall, cpu = (time.perf_counter() - started) / times, (time.process_time() - cpu) / times
+    wall, cpu = (time.perf_counter() - started) / times, (cpu_time() - cpu) / times
     print(f"| {job} | {wall:.3f} | {cpu:.3f} |", flush=True)
 
 
@@ -60,6 +68,23 @@ def plain_voice(path):
     encode_sound(pyloudnorm.normalize.loudness(clip, pyloudnorm.Meter(RATE).integrated_loudness(clip), -23))
 
 
+def write_study(folder, count):
+    for modality in ("face", "dressing", "voice"):
+        (folder / "media" / modality).mkdir(parents=True)
+    for number in range(count):
+        picture(number, (600, 750)).save(folder / f"media/face/{number}.jpg")
+        picture(count + number, (550, 830)).save(folder / f"media/dressing/{number}.jpg")
+        soundfile.write(folder / f"media/voice/{number}.wav", voice(number, seconds=5), 16_000)
+    (folder / "study.toml").write_text('slug = "s"\ninstances = "media"\nadults_with_rights = true\n')
+    return folder / "study.toml"
+
+
+def run_create(study_file):
+    command = [Path(sys.executable).with_name("likewise"), "create", study_file]
+    data = {"LIKEWISE_DATA": str(study_file.with_name("data"))}
+    subprocess.run(command, env=os.environ | data, check=True, capture_output=True)
+
+
 def main(folder):
     print("| Job | Seconds | CPU seconds |\n| --- | --- | --- |")
     million = write_rankings(folder / "million.csv", 100_000, 62_000)
@@ -76,16 +101,11 @@ def main(folder):
     report("A voice of 8 s: the plain way", lambda: plain_voice(recording), 10)
     report("A voice of 8 s: ours", lambda: prepare(recording, "voice", Treatment()), 10)
 
-    count = 124 * SCALE
-    for modality in ("face", "dressing", "voice"):
-        (folder / "media" / modality).mkdir(parents=True)
-    for number in range(count):
-        picture(number, (600, 750)).save(folder / f"media/face/{number}.jpg")
-        picture(count + number, (550, 830)).save(folder / f"media/dressing/{number}.jpg")
-        soundfile.write(folder / f"media/voice/{number}.wav", voice(number, seconds=5), 16_000)
-    study = make_study(0)
-    report(f"Adding {count:,} instances with all three files", lambda: add_instances(study, folder / "media"))
-    report("The same again, adding nothing", lambda: add_instances(study, folder / "media"))
+    for count in (12, 124 * SCALE):
+        study_file = write_study(folder / str(count), count)
+        create = partial(run_create, study_file)
+        report(f"`likewise create` in a new installation, {count:,} instances of three files", create)
+        report("The same again, adding nothing", create)
 
     study, batches = make_study(1240 * SCALE), 11_160 * SCALE
     rankings = write_rankings(folder / "rankings.csv", batches, 1240 * SCALE)
