@@ -3,6 +3,7 @@
 Two groups, six tasks and 15 simulated raters for each instance, with the default attributes labelled and
 the workers' results stored. Requests are made in the same process, so the time leaves out the network.
 The studies have no average pictures and no stored evaluation, whose size does not depend on a study's.
+Training takes minutes, so only with --full do the two larger ones have models.
 """
 
 import benchmarks.scratch  # noqa: F401
@@ -18,13 +19,12 @@ from django.test.utils import CaptureQueriesContext
 
 from annotation.labelling.defaults import DEFAULTS
 from annotation.models import Batch
-from tests.frontend.full_study import addresses, full_study
+from tests.frontend.full_study import addresses, full_study, train
 from tests.staff import signed_in
 
 # Instances, and how many times over there are raters, links, jobs and log entries.
 SIZES = {"Small": (100, 1), "The paper's": (1240, 2), "Ten times that": (12_400, 20)}
 GOAL_MS = 300
-DOWNLOADS = {"results:report", "results:api-report"}
 
 
 def measure(study, repeats):
@@ -48,7 +48,7 @@ def row(*cells):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--full", action="store_true", help="list every page, and repeat each more often")
+    parser.add_argument("--full", action="store_true", help="train models at every size, and list every page")
     full = parser.parse_args().full
     settings.ALLOWED_HOSTS.append("testserver")
     row("Study", "Instances", "Batches", "Pages", "Median page, ms", "Slowest, ms", f"Over {GOAL_MS} ms")
@@ -56,8 +56,10 @@ def main():
     sizes = {}
     for size, (instances, scale) in SIZES.items():
         study = full_study(instances, scale, attributes=[name for name in DEFAULTS if name != "loudness"])
-        sizes[size] = measure(study, 7 if full else 3)
-        times = [wall for name, (wall, _, _) in sizes[size].items() if name not in DOWNLOADS]
+        if full or size == "Small":
+            train(study)
+        sizes[size] = measure(study, 5 if full else 3)
+        times = [wall for wall, _, _ in sizes[size].values()]
         counts = instances, Batch.objects.filter(pool__study=study).count(), len(times)
         summary = statistics.median(times), max(times), sum(wall > GOAL_MS for wall in times)
         row(size, *(f"{figure:,.0f}" for figure in (*counts, *summary)))
@@ -68,8 +70,7 @@ def main():
     for name in sorted(largest, key=lambda name: -largest[name][1])[: None if full else 15]:
         figures = [each[name] for each in sizes.values()]
         times = (f"{wall:.0f}" for wall, _, _ in figures)
-        label = f"`{name}`" + (" (a download, not counted above)" if name in DOWNLOADS else "")
-        row(label, *times, f"{largest[name][1]:.0f}", ", ".join(str(count) for _, _, count in figures))
+        row(f"`{name}`", *times, f"{largest[name][1]:.0f}", ", ".join(str(count) for _, _, count in figures))
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ from exports.analyses.sections import SECTIONS
 from exports.models import Export
 from frontend.staff import recruiting
 from modeling.models import PredictionRequest
+from modeling.training import retrain
 from scoring.models import Result
 from scoring.resampling import resample
 from tests.factories import add_instances, make_study
@@ -30,7 +31,6 @@ from tests.frontend.routes import ROUTES
 from tests.staff import make_staff
 
 GROUPS = ("north", "south")
-RESULTS = ("scores", "quality", "label-quality", "models")
 STAFF_NAMESPACES = ("console:", "api:", "models:", "results:", "curation:")
 # Routes that only redirect, need a secret or send something stored.
 NOT_PAGES = {
@@ -64,8 +64,14 @@ def full_study(instances, scale, quota=15, attributes=(), text="Text"):
         _rank(study, scale, text)
         _label(study, scale, attributes, text)
         _pile_up(study, study.administrator, scale, text)
-    run_pending(*RESULTS)
+    run_pending("scores", "quality", "label-quality")
     _resample(study)
+    return study
+
+
+def train(study):
+    for group in study.groups.all():
+        retrain(group)
     return study
 
 

@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from tests.frontend.full_study import addresses, full_study
+from tests.frontend.full_study import addresses, full_study, train
 from tests.participants import PHONE, overflow, violations
 from tests.staff import sign_in_page, signed_in
 
@@ -25,8 +25,8 @@ def query_counts(study):
 
 @pytest.mark.django_db
 def test_no_page_asks_more_queries_of_a_larger_study():
-    small = query_counts(full_study(40, scale=1, quota=4, attributes=["smile"]))
-    large = query_counts(full_study(80, scale=3, quota=4, attributes=["smile", "glasses", "collar"]))
+    small = query_counts(train(full_study(40, scale=1, quota=4, attributes=["smile"])))
+    large = query_counts(train(full_study(80, scale=3, quota=4, attributes=["smile", "glasses", "collar"])))
     assert len(small) > 90
     # study.toml is no page: it looks up each attribute and job that it writes.
     assert {name for name in large if large[name] > small[name] and "study-file" not in name} == set()
@@ -34,7 +34,7 @@ def test_no_page_asks_more_queries_of_a_larger_study():
 
 @pytest.mark.django_db
 def test_markup_stays_text_on_every_page_under_a_strict_policy():
-    study = full_study(40, scale=1, quota=4, text=MARKUP)
+    study = train(full_study(40, scale=1, quota=4, text=MARKUP))
     client, showing = signed_in(study.administrator), 0
     for name, address in addresses(study, client):
         response = client.get(address)
