@@ -4,6 +4,7 @@ import benchmarks.scratch  # noqa: F401
 
 # isort: split
 import time
+from itertools import islice
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -21,7 +22,7 @@ from tests.modeling.studies import give_labels, give_scores
 from tests.modeling.synthetic import simulate, with_gaps
 
 SIZE = 620
-RAW_WIDTHS = {"face": 6432, "dressing": 18720, "voice": 155}
+RAW_WIDTHS = {"face": 6432, "dressing": 18720, "voice": 153}
 
 
 def timed(work):
@@ -43,7 +44,7 @@ def race(name, study):
 
     def exactly():
         weights = solving.starting_weights(problem, penalties)
-        sweeps = enumerate(exact.descend(problem, penalties, weights, 1e-6), start=1)
+        sweeps = enumerate(islice(exact.descend(problem, penalties, weights, 1e-6), 1000), start=1)
         return next(sweep for sweep, value in sweeps if value <= descent.objectives[-1])
 
     with threadpool_limits(1):
@@ -73,9 +74,7 @@ def stored_study():
 
 
 def main():
-    print(
-        "| Data | Algorithm 1, iterations | CPU seconds | Exact, sweeps to the same objective | CPU seconds | Sooner |"
-    )
+    print("| Data | Algorithm 1, iterations | CPU s | Exact, sweeps to the same objective | CPU s | Sooner |")
     print("| --- " * 6 + "|")
     race("complete", simulate(SIZE))
     race("a tenth missing", with_gaps(simulate(SIZE), 0.1))

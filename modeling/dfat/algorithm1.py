@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from modeling.arrays import Array
 from modeling.dfat.problem import (
+    Modality,
     Penalties,
     Problem,
     Weights,
@@ -29,6 +31,7 @@ def fit_labels(problem: Problem, weights: Weights) -> None:
 def descend(problem: Problem, penalties: Penalties, weights: Weights, step: float) -> Iterator[float]:
     """Change `weights` in place, and yield the objective after each iteration. Too long a step diverges."""
     hidden = hidden_layer(problem, weights)
+    spans = {name: _label_span(modality) for name, modality in problem.modalities.items()}
     while True:
         for name, modality in problem.modalities.items():
             ridge = np.diag(penalties.per_attribute(name, modality) / penalties.lambda1)
@@ -42,5 +45,19 @@ def descend(problem: Problem, penalties: Penalties, weights: Weights, step: floa
                 )
         for name, modality in problem.modalities.items():
             weights.attributes[name] -= step * attribute_gradient(problem, penalties, weights, hidden, name)
+            weights.attributes[name][:, : modality.labelled] @= spans[name]
             hidden[name] = modality.features @ weights.attributes[name]
         yield objective(problem, penalties, weights, hidden)
+
+
+def _label_span(modality: Modality) -> Array:
+    """A projection that removes only rounding error, since in exact arithmetic no step leaves this span.
+
+    An attribute's indicators add up to a constant. Over hundreds of iterations rounding error would grow in
+    that sum, until it served as an attribute that no label supervises.
+    """
+    span = np.eye(modality.labelled)
+    for rows, columns in modality.labels.patterns():
+        labels = modality.labels.centred[rows][:, columns]
+        span[np.ix_(columns, columns)] = np.linalg.pinv(labels, rcond=1e-8) @ labels
+    return span

@@ -101,6 +101,18 @@ def test_both_solvers_find_the_same_minimum_and_the_exact_one_in_far_fewer_itera
     assert len(quick.objectives_) < len(slow.objectives_) / 10
 
 
+def test_with_the_papers_settings_the_indicators_of_an_attribute_keep_adding_up_to_one():
+    study = simulate(200, 0, {"face": 60})
+    slow = DFAT.paper().set_params(step=5e-3, tolerance=1e-9, max_iterations=1500)
+    quick = DFAT.paper("exact")
+    for model in (slow, quick):
+        indicators = model.fit(study.features, study.scores, study.attributes).predict_attributes(
+            study.features
+        )
+        assert indicators["face"][:, ::2] + indicators["face"][:, 1::2] == pytest.approx(1, abs=1e-6)
+    assert quick.objectives_[-1] <= slow.objectives_[-1] * (1 + 1e-6)
+
+
 def test_algorithm_1_says_when_its_step_is_too_long():
     study = small()
     unscaled = {name: 1000 * values for name, values in study.features.items()}
