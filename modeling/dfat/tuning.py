@@ -6,7 +6,7 @@ Two of the three have exact leave-one-out answers, which leaves one line to sear
 import numpy as np
 
 from annotation.tasks import TASKS
-from modeling.arrays import Array, Named, People, present, take
+from modeling.arrays import Array, Mask, Named, People, present, take
 from modeling.dfat.problem import Penalties, Problem
 from modeling.dfat.solving import network_of, solve_exactly, starting_weights
 from modeling.folds import deal_folds
@@ -15,7 +15,18 @@ from modeling.ridge import PENALTIES, RidgePath, best_penalty, fit_ridge
 FOLDS = 4
 # From trusting only the latent attributes to trusting only the labelled ones: λ2 / λ1, which is the ridge
 # penalty on the ωs, and a factor on the latent penalty.
-BALANCES = ((1e4, 1.0), (100.0, 1.0), (30.0, 1.0), (30.0, 1.7), (10.0, 1.7), (3.0, 1.7))
+BALANCES = (
+    (1e4, 1.0),
+    (100.0, 1.0),
+    (30.0, 1.0),
+    (30.0, 1.7),
+    (10.0, 1.7),
+    (3.0, 1.7),
+    (1.0, 8.0),
+    (0.3, 8.0),
+)
+# The search along that line stops this many steps past its best so far.
+_PATIENCE = 3
 _ROUGH_TOLERANCE, _ROUGH_ITERATIONS = 3e-4, 30
 
 
@@ -63,19 +74,26 @@ def tune_balance(
     """The given penalties with the balance that predicts held-out scores best."""
     scored = np.logical_or.reduce([present(values) for values in scores.values()])
     fold_of = deal_folds(people, scored, FOLDS, np.random.default_rng(seed))
-    errors = np.zeros(len(BALANCES))
-    for fold in np.unique(fold_of[scored]):
-        train, test = fold_of != fold, fold_of == fold
-        problem = Problem(take(features, train), take(scores, train), take(attributes, train))
+    tests = [fold_of == fold for fold in np.unique(fold_of[scored])]
+    problems = [
+        Problem(take(features, ~test), take(scores, ~test), take(attributes, ~test)) for test in tests
+    ]
+
+    def error(problem: Problem, test: Mask, ratio: float, factor: float) -> float:
         # The spectral norm that the latent penalty matches grows with the root of the sample.
-        shrink = np.sqrt(scored[train].sum() / scored.sum()) or 1
-        for index, (ratio, factor) in enumerate(BALANCES):
-            penalties = _balanced(given, ratio, factor * shrink)
-            weights = starting_weights(problem, penalties)
-            solve_exactly(problem, penalties, weights, _ROUGH_TOLERANCE, _ROUGH_ITERATIONS)
-            predicted = network_of(problem, weights).scores(take(features, test))
-            errors[index] += sum(np.nansum((predicted[task] - scores[task][test]) ** 2) for task in scores)
-    return _balanced(given, *BALANCES[errors.argmin()])
+        shrink = np.sqrt(scored[~test].sum() / scored.sum()) or 1
+        penalties = _balanced(given, ratio, factor * shrink)
+        weights = starting_weights(problem, penalties)
+        solve_exactly(problem, penalties, weights, _ROUGH_TOLERANCE, _ROUGH_ITERATIONS)
+        predicted = network_of(problem, weights).scores(take(features, test))
+        return float(sum(np.nansum((predicted[task] - scores[task][test]) ** 2) for task in scores))
+
+    errors: list[float] = []
+    for balance in BALANCES:
+        errors.append(sum(error(*fold, *balance) for fold in zip(problems, tests, strict=True)))
+        if len(errors) - np.argmin(errors) > _PATIENCE:
+            break
+    return _balanced(given, *BALANCES[np.argmin(errors)])
 
 
 def _balanced(given: Penalties, ratio: float, factor: float) -> Penalties:
