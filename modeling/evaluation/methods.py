@@ -39,15 +39,15 @@ def ridge(training: TrainingSet, test: Named) -> dict[str, Array]:
 
 
 def neural_network(training: TrainingSet, test: Named) -> dict[str, Array]:
-    """One hidden layer, with the weight decay at which a linear network would equal the tuned ridge."""
+    """One hidden layer, with half the weight decay at which a linear network would equal the tuned ridge."""
     predicted = {}
     for task, linear in training.ridges.items():
         inputs, scores, _ = training.examples(task)
         network = MLPRegressor(
             hidden_layer_sizes=[_HIDDEN_UNITS],
-            activation="tanh",
+            activation="relu",
             solver="lbfgs",
-            alpha=linear.penalty * float(np.linalg.norm(linear.weights)),
+            alpha=linear.penalty * float(np.linalg.norm(linear.weights)) / 2,
             max_iter=_MLP_ITERATIONS,
             random_state=0,
         )

@@ -63,6 +63,14 @@ def test_dfat_beats_fat_and_ridge_when_attributes_carry_few_scores():
     assert all(row.accuracy > row.baseline + 0.1 for row in measures.accuracies)
 
 
+def test_the_neural_network_learns_a_bend_that_ridge_cannot():
+    study = simulate(300, 0, {"face": 5})
+    study.scores = {"F": 4 + 1.5 * abs(study.features["face"][:, 1] / study.features["face"][:, 1].std())}
+    study.scores["F"] += study.features["face"][:, 0]
+    measures = evaluate({"a": replace(as_dataset(study), attributes=[])}, repeats=1)
+    assert mean_of(measures, "mae", "mlp") < 0.6 * mean_of(measures, "mae", "ridge")
+
+
 def test_without_labels_dfat_keeps_up_with_ridge_and_the_others_say_that_they_cannot():
     dataset = replace(as_dataset(simulate(120, 0, WIDTHS)), attributes=[])
     errors = {(row.method, row.task): row for row in evaluate({"a": dataset}, repeats=2).errors}
