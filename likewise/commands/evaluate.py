@@ -1,5 +1,6 @@
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
@@ -37,7 +38,7 @@ def command(slug: str, features: str | None, table: str) -> None:
     Two folds, repeated ten times. No server has to be running, and a result that is current is reused.
     """
     study = get_study(slug)
-    chosen = resolve_features(features) if features else chosen_features(study)
+    chosen = resolve_features(features).starting_at(Path.cwd()) if features else chosen_features(study)
     try:
         with progress_bar("step") as progress:
             header, rows = _table(study, chosen, table, progress)

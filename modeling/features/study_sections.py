@@ -15,10 +15,7 @@ def _read(table: Any, folder: Path) -> FeatureSet:
         raise Refusal('features must be a table, as in: features = { face = "MODEL_ID" }')
     if problems := unknown_keys(table, MODALITIES):
         raise Refusal("features names something that is not a modality.", problems)
-    named = FeatureSet(**table).encoders
-    # Like every path in the file, a model's folder starts at the file's.
-    local = {modality: str((folder / name).resolve()) for modality, name in named.items() if name[0] == "."}
-    return FeatureSet(**named | local)
+    return FeatureSet(**table).starting_at(folder)
 
 
 def _write(study: Study) -> dict[str, str] | None:

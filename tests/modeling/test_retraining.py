@@ -3,7 +3,9 @@ from datetime import timedelta
 
 import numpy as np
 import pytest
+from django.db import connection
 from django.db.models import F
+from django.test.utils import CaptureQueriesContext
 
 from annotation import erasing, joining
 from annotation.jobs.inline import run_pending
@@ -16,6 +18,7 @@ from modeling.models import Evaluation, ModelArrays, ModelVersion, Training
 from modeling.results import group_models, held_out_errors, held_out_scores, stored_evaluation
 from tests.factories import add_instances, make_rater, rank
 from tests.modeling.studies import give_labels, give_scores, study_with_features
+from tests.staff import make_staff, signed_in
 
 pytestmark = pytest.mark.django_db
 
@@ -71,6 +74,20 @@ def test_rankings_make_only_their_own_groups_model_stale_and_labels_make_all():
     assert [model.pending for model in group_models(study)] == [True, True]
     assert [each["name"] for each in trained(study)[0].version.inputs["attributes"]] == ["smile"]
     assert ModelArrays.objects.count() == ModelVersion.objects.filter(state="current").count()
+
+
+def test_the_models_page_lists_versions_in_a_constant_number_of_queries():
+    study = faces()
+    give_scores(study, study.truth.scores)
+    client, counts = signed_in(make_staff(study)), []
+    for name in ("hat", "scarf", "smile"):
+        give_labels(study, name, "face", np.arange(24) % 2)
+        trained(study)
+        with CaptureQueriesContext(connection) as queries:
+            page = client.get(f"/console/studies/{study.slug}/models/").text
+        counts.append(len(queries))
+    assert counts[1] == counts[2]
+    assert "Version 3" in page and page.count("Replaced") == 2
 
 
 def test_new_instances_make_it_stale_but_training_waits_for_their_features():

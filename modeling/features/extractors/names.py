@@ -1,7 +1,9 @@
 """The names under which features are chosen and stored. Light enough for the web process."""
 
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Self
 
 from annotation.errors import Refusal
 
@@ -36,6 +38,11 @@ class FeatureSet:
     @property
     def encoders(self) -> dict[str, str]:
         return {modality: name for modality, name in asdict(self).items() if name != PAPER}
+
+    def starting_at(self, folder: Path) -> Self:
+        """With models' folders made absolute, since vectors are cached under these names."""
+        local = {modality: name for modality, name in self.encoders.items() if name.startswith(".")}
+        return replace(self, **{modality: str((folder / name).resolve()) for modality, name in local.items()})
 
 
 def extractor_key(modality: str, name: str, has_pose: bool) -> str:

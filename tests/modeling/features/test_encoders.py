@@ -1,10 +1,11 @@
-"""Tiny untrained models of the real architectures, saved and loaded through `transformers`."""
+"""Two small pretrained models from the hub, and tiny untrained ones of other architectures."""
 
 from importlib import import_module
 from importlib.util import find_spec
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 
 from annotation.errors import Refusal
 from annotation.intake.adding import add_instances
@@ -16,9 +17,13 @@ from likewise.demo.people import invent_people
 from modeling.features.choice import FeatureSet, choose_features
 from modeling.features.extractors import encoders
 from modeling.features.extractors.encoders import Encoder
+from modeling.features.extractors.files import load_extractor
 from modeling.features.matrices import resolve_features, study_features
 from modeling.features.status import feature_status
+from modeling.reduction import fit_reduction
+from modeling.ridge import fit_ridge
 from tests import factories, samples
+from tests import feature_accuracy as real
 from tests.services import missing
 
 TINY = {"hidden_size": 8, "intermediate_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1}
@@ -27,10 +32,15 @@ SIZE = {"height": 32, "width": 32}
 
 
 @pytest.fixture(scope="module")
-def models(tmp_path_factory):
-    if not find_spec("transformers"):
+def hf():
+    if not (find_spec("transformers") and find_spec("torch")):
         missing("likewise[encoders] is not installed.")
-    hf, folder = import_module("transformers"), tmp_path_factory.mktemp("encoders")
+    return import_module("transformers")
+
+
+@pytest.fixture(scope="module")
+def models(hf, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("encoders")
     hf.set_seed(0)
     halves = {
         f"{half}_{size}": 1 for half in ("encoder", "decoder") for size in ("layers", "attention_heads")
@@ -47,6 +57,35 @@ def models(tmp_path_factory):
         for part in parts:
             part.save_pretrained(folder / name)
     return {path.name: str(path) for path in folder.iterdir()}
+
+
+def pretrained(modality, model_id):
+    try:
+        return load_extractor(modality, model_id)
+    except Refusal as refusal:
+        missing(str(refusal))
+
+
+def test_a_pretrained_picture_encoder_knows_each_real_face_again_when_it_smiles(hf, shared_data):
+    encode = pretrained("face", "facebook/dinov2-small")
+    neutral, smiling = (
+        real.describe_all(encode, real.london_faces(shared_data, kind)[:8]) for kind in ("neutral", "smiling")
+    )
+    assert neutral.shape == (8, 384)
+    assert cdist(smiling, neutral).argmin(axis=1).tolist() == [*range(8)]
+
+
+def test_a_pretrained_sound_encoder_tells_real_speakers_sex(hf, shared_data):
+    clips, sexes = real.speakers(shared_data)
+    chosen = np.concatenate([np.flatnonzero(sexes == sex)[:8] for sex in (-1, 1)])
+    features = real.describe_all(pretrained("voice", "openai/whisper-tiny"), [clips[row] for row in chosen])
+    # Each fold holds out a man and a woman, so that the rest stay balanced.
+    hits = []
+    for held in np.arange(16) % 8 == np.arange(8)[:, None]:
+        reduction = fit_reduction(features[~held], 50)
+        ridge = fit_ridge(reduction.reduced, sexes[chosen][~held])
+        hits += [*(np.sign(ridge.predict(reduction.transform(features[held]))) == sexes[chosen][held])]
+    assert np.mean(hits) > 0.8
 
 
 def test_a_model_id_serves_the_modalities_that_it_can(models):
