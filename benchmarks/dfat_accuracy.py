@@ -1,20 +1,26 @@
-"""DFAT against its baselines, on simulated studies and on the London faces. MAE and r, 2-fold cross-validation."""
+"""DFAT against its baselines, on simulated studies and on the London faces: MAE / r on people held out."""
 
 import argparse
 import tempfile
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.feature_accuracy import PICTURE_ENCODERS, heading
 from modeling.dataset import UNKNOWN, Attribute, Dataset
-from modeling.evaluation.crossvalidation import evaluate
+from modeling.evaluation.crossvalidation import evaluate, hold_out
 from modeling.evaluation.measures import METHOD_NAMES
+from modeling.evaluation.methods import METHODS
 from modeling.features.extractors.files import load_extractor
+from modeling.threads import one_blas_thread
+from modeling.training_set import TrainingSet
 from tests import feature_accuracy as real
 from tests.harness.london import shared_data_folder
 from tests.modeling.synthetic import as_dataset, simulate
+
+TRAINED, TESTED, SEEDS = 310, 1000, 10
 
 
 def report(name, errors):
@@ -32,23 +38,27 @@ def report(name, errors):
     print(f"| {name} | {' | '.join(cells)} | {worst:+.3f} |", flush=True)
 
 
-def few_scores(dataset, seed):
-    """Each task has scores for 80 instances of its own."""
-    rng, n = np.random.default_rng(seed), len(dataset.people)
-    return replace(
-        dataset, scores={t: np.where(rng.permutation(n) < 80, s, np.nan) for t, s in dataset.scores.items()}
-    )
+@one_blas_thread()
+def simulated(seed, scored, *, apart=False, carried=1.0, labelled=True):
+    """Train on 310 instances, the half of a group in the paper, and test on 1,000 more.
+
+    `scored` of the 310 have scores: the same ones in all tasks, or, if `apart`, other ones in each.
+    """
+    dataset, rng = as_dataset(simulate(TRAINED + TESTED, seed, carried=carried)), np.random.default_rng(seed)
+    for scores in dataset.scores.values():
+        scores[(rng.permutation(TRAINED) if apart else np.arange(TRAINED))[scored:]] = np.nan
+    dataset = dataset if labelled else replace(dataset, attributes=[])
+    training = np.arange(TRAINED + TESTED) < TRAINED
+    return hold_out("", dataset, TrainingSet(dataset, training), ~training, METHODS)[0].errors
 
 
 STUDIES = {
-    "620, 80 scored a task; labels carry all": lambda seed: few_scores(as_dataset(simulate(620, seed)), seed),
-    "620, 80 scored a task; labels carry half": lambda seed: few_scores(
-        as_dataset(simulate(620, seed, carried=0.5)), seed
-    ),
-    "620, the same 80 scored; labels carry all": lambda seed: as_dataset(simulate(620, seed), scored=80),
-    "620, all scored; labels carry all": lambda seed: as_dataset(simulate(620, seed)),
-    "200, all scored; labels carry nothing": lambda seed: as_dataset(simulate(200, seed, carried=0)),
-    "200, all scored; no labels": lambda seed: replace(as_dataset(simulate(200, seed)), attributes=[]),
+    "40, others in each task; labels carry all": partial(simulated, scored=40, apart=True),
+    "40, others in each task; labels carry half": partial(simulated, scored=40, apart=True, carried=0.5),
+    "40, the same in each task; labels carry all": partial(simulated, scored=40),
+    "310; labels carry all": partial(simulated, scored=310),
+    "100; labels carry nothing": partial(simulated, scored=100, carried=0),
+    "100; no labels": partial(simulated, scored=100, labelled=False),
 }
 
 
@@ -72,16 +82,11 @@ def london(data, features):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--full", action="store_true", help="five studies of each sort, and SigLIP: needs likewise[encoders]"
-    )
+    parser.add_argument("--full", action="store_true", help="SigLIP too; needs likewise[encoders]")
     full, data = parser.parse_args().full, shared_data_folder()
-    heading("Simulated instances", *METHOD_NAMES.values(), "DFAT − ridge, worst task")
-    for name, make in STUDIES.items():
-        report(
-            name,
-            [e for seed in range(5 if full else 1) for e in evaluate({"": make(seed)}, repeats=1).errors],
-        )
+    heading("Simulated scores in each task", *METHOD_NAMES.values(), "DFAT − ridge, worst task")
+    for name, errors_of in STUDIES.items():
+        report(name, [error for seed in range(SEEDS) for error in errors_of(seed)])
     heading("London faces", *METHOD_NAMES.values(), "DFAT − ridge")
     with tempfile.TemporaryDirectory() as scratch:
         files = real.as_raters_get(real.london_faces(data, "neutral"), "face", Path(scratch))

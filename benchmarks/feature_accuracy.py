@@ -17,11 +17,12 @@ from modeling.features.extractors.face import locate_face
 from modeling.features.extractors.files import load_extractor, read_pixels
 from modeling.features.extractors.pose import PoseModel
 from modeling.features.extractors.skin import skin_maps
+from modeling.features.extractors.voice.pitch import LOWEST
 from tests import feature_accuracy as real
 from tests.harness.london import shared_data_folder
 
 PICTURE_ENCODERS = ("google/siglip-base-patch16-224", "facebook/dinov2-small")
-SOUND_ENCODERS = ("openai/whisper-tiny", "facebook/wav2vec2-base-960h")
+SOUND_ENCODERS = ("openai/whisper-tiny",)
 
 
 def heading(*columns):
@@ -33,14 +34,14 @@ def row(name, *figures):
 
 
 def faces(data, scratch, names):
-    heading("Face features", "Attractiveness, MAE", "r", "Smiling, accuracy")
+    heading("Face features", "Attractiveness, MAE", "r", "Smiling, accuracy in 2 folds", "In 10 folds")
     files = [
         real.as_raters_get(real.london_faces(data, kind), "face", scratch) for kind in ("neutral", "smiling")
     ]
     for name in names:
         neutral, smiling = (real.describe_all(load_extractor("face", name), paths) for paths in files)
         scored = real.error_and_correlation(real.held_out(neutral, real.london_scores(data), 250))
-        row(name, *scored, real.smiling_accuracy(neutral, smiling))
+        row(name, *scored, *(real.smiling_accuracy(neutral, smiling, folds=folds) for folds in (2, 10)))
 
 
 def voices(data, scratch, names):
@@ -50,6 +51,9 @@ def voices(data, scratch, names):
     for name in names:
         features = real.describe_all(load_extractor("voice", name), clips)
         row(name, *(real.accuracy(real.held_out(features, sexes, 50, folds=folds)) for folds in (2, 10)))
+    semitones = np.array([load_extractor("voice")(clip).families["pitch"][2] for clip in clips])
+    crossed = ((LOWEST * 2 ** (semitones / 12) > 175) != (sexes > 0)).sum()
+    print(f"\n{crossed} of {len(clips)} median pitches lie on the other sex's side of 175 Hz.")
 
 
 def parts(data, pose):
@@ -100,7 +104,7 @@ def pose_model_path(scratch):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--full", action="store_true", help="four encoders too; needs likewise[encoders]")
+    parser.add_argument("--full", action="store_true", help="three encoders too; needs likewise[encoders]")
     full, data = parser.parse_args().full, shared_data_folder()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)

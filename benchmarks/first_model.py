@@ -5,6 +5,7 @@ the cache never helps. Two groups have half each, and random imported scores in 
 """
 
 import argparse
+import os
 from itertools import product
 from time import monotonic
 
@@ -42,6 +43,11 @@ def write_study(folder, size):
     )
 
 
+def processor_seconds(site):
+    """Of the server, and of the commands that have ended."""
+    return site.processor_seconds() + os.times().children_user + os.times().children_system
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--full", action="store_true", help="the paper's 1,240 instances instead of 124")
@@ -50,7 +56,7 @@ def main():
         write_study(site.folder, size)
         site.run("fetch-pose")
         site.serve()
-        start = monotonic()
+        start, used_before = monotonic(), processor_seconds(site)
         site.create("study.toml")
         created = monotonic()
         site.run("import", "scores", "new", "scores.csv")
@@ -60,15 +66,13 @@ def main():
         extracted = monotonic()
         modelled = "SELECT DISTINCT group_id FROM modeling_modelversion"
         wait_for(lambda: len(site.query(modelled)) == len(GROUPS), "the models", 600)
-        trained = monotonic()
+        trained, used = monotonic(), processor_seconds(site) - used_before
         [(files, usable)] = site.query(
             "SELECT COUNT(DISTINCT sha256), SUM(problem = '') FROM features_vector"
         )
-    print(
-        "| Instances | Different files | Described | Preparing media, s | Features, s | Training, s | All, s |"
-    )
-    print("| --- " * 7 + "|")
-    times = (created - start, extracted - created, trained - extracted, trained - start)
+    print("| Instances | Files | Described | Media, s | Features, s | Training, s | All, s | All, CPU s |")
+    print("| --- " * 8 + "|")
+    times = (created - start, extracted - created, trained - extracted, trained - start, used)
     print(f"| {size} | {files} | {usable} | " + " | ".join(f"{seconds:.0f}" for seconds in times) + " |")
 
 

@@ -70,7 +70,9 @@ def _skin(patch):
 
 def dressing_features(parts, head):
     face_hue, face_saturation, is_skin = _skin(head[8:24, 8:24])
-    own_hue, own_saturation = (np.median(values[is_skin > 0.5]) for values in (face_hue, face_saturation))
+    own_hue, own_saturation = 19.7, 90 / 255  # for a face that is hidden
+    if (is_skin > 0.5).any():
+        own_hue, own_saturation = (np.median(values[is_skin > 0.5]) for values in (face_hue, face_saturation))
     found = {"hog": [], "lbp": [], "colour moments": [], "colour histogram": [], "skin": []}
     for part in parts:
         grey = color.rgb2gray(part) * 255
