@@ -42,15 +42,23 @@ def filled(disk):
     (disk / "filler").unlink()
 
 
+def check_backups(site, disk):
+    refusal = site.run("backup", disk / "backup.zip", check=False).stderr
+    assert "Error: " in refusal and "Traceback" not in refusal, refusal
+    assert not list(disk.glob("*backup*"))
+    # PostgreSQL may not even let a new client in.
+    if "DATABASE_URL" not in site.environment:
+        assert "No space left" in refusal, refusal
+        site.run("backup", "elsewhere.zip", check=False)
+        assert (site.folder / "elsewhere.zip").exists()
+
+
 def check(site, disk):
     code = site.create(write_plain_study(site.folder, "full", 250, batch_size=2, raters_per_instance=4))
     with Fieldwork(site.serve().port, code, 4) as fieldwork:
         fieldwork.answer(8)
         with filled(disk):
-            refused = site.run("backup", disk / "backup.zip", check=False)
-            assert "No space left" in refused.stderr and "Traceback" not in refused.stderr, refused.stderr
-            site.run("backup", "elsewhere.zip", check=False)
-            assert (site.folder / "elsewhere.zip").exists(), "A full disk must not stand in a backup's way."
+            check_backups(site, disk)
             # A database goes on for as long as its files have room inside them.
             while not fieldwork.setbacks():
                 fieldwork.allow(1)
