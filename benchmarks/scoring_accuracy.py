@@ -72,6 +72,11 @@ def print_effort(london, count):
         print(f"Thurstone reaches {goal:.3f} with {needed:.0f} batches: effort ratio {needed / 153:.2f}.")
 
 
+def print_half_quota(london, count):
+    found = with_error(accuracies(studies(london, count, 76), "thurstone"), ".4f")
+    print(f"Thurstone at 76 batches, over {count:,} studies: r = {found}.")
+
+
 def coverage_cases(london, count):
     yield from ((london, batches, count) for batches in (153, 76))
     yield from ((Simulated(noise), 153, count) for noise in (1.2, 0.6, 0.2))
@@ -102,6 +107,7 @@ def main():
     header = ("Raters", "Batches", "Best fixed τ", "Its r", "r of the default", "Shortfall", "Largest tie")
     print_table(header, tau_rows(london, 6 * scale))
     print_effort(london, 120 * scale)
+    print_half_quota(london, 500 * scale)
     header = ("Coverage, % (mean width)", "Items", "Batches", *METHODS)
     print_table(header, (coverage_row(*case) for case in coverage_cases(london, 16 * scale)))
 
