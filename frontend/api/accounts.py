@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.staff import accounts, api_tokens, links, teams
-from annotation.staff.models import ApiToken
+from annotation.staff.models import ApiToken, OneTimeLink
 from frontend.api.access import AdministratorView, StaffView
 from frontend.api.team import OneTimeLinkSerializer
 from frontend.staff.addresses import public_url
@@ -86,15 +86,31 @@ class Reset(AdministratorView):
         return Response({"address": public_url(request, path)}, 201)
 
 
-class AccountInvitationSerializer(serializers.Serializer[Any]):
-    note = serializers.CharField(max_length=200, default="", allow_blank=True)
+class AccountInvitationSerializer(serializers.ModelSerializer[OneTimeLink]):
+    class Meta:
+        model = OneTimeLink
+        fields = ("id", "note", "expires_at")
+        read_only_fields = ("expires_at",)
 
 
 class AccountInvitations(AdministratorView):
     serializer_class = AccountInvitationSerializer
+    many = True
+
+    def get(self, request: Request) -> Response:
+        """Those not yet accepted."""
+        return self.listed(teams.invitations(None))
 
     @extend_schema(responses={201: OneTimeLinkSerializer})
     def post(self, request: Request) -> Response:
         """A link by which a colleague makes an account that is on no team yet."""
-        path = teams.invite(None, "", self.valid()["note"], self.user)
+        path = teams.invite(None, "", self.valid().get("note", ""), self.user)
         return Response({"address": public_url(request, path)}, 201)
+
+
+class AccountInvitationDetail(AdministratorView):
+    serializer_class = AccountInvitationSerializer
+
+    def delete(self, request: Request, pk: int) -> Response:
+        teams.withdraw(get_object_or_404(teams.invitations(None), pk=pk), self.user)
+        return Response(status=204)

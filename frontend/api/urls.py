@@ -69,6 +69,11 @@ urlpatterns = [
     path("tokens/<int:pk>/", accounts.TokenDetail.as_view(), name="token"),
     path("accounts/", accounts.AccountList.as_view(), name="accounts"),
     path("accounts/invitations/", accounts.AccountInvitations.as_view(), name="account-invitations"),
+    path(
+        "accounts/invitations/<int:pk>/",
+        accounts.AccountInvitationDetail.as_view(),
+        name="account-invitation",
+    ),
     path("accounts/log/", records.SiteLog.as_view(), name="site-log"),
     path("accounts/<int:pk>/", accounts.AccountDetail.as_view(), name="account"),
     path("accounts/<int:pk>/reset/", accounts.Reset.as_view(), name="reset"),

@@ -170,3 +170,15 @@ def test_a_session_needs_the_csrf_token_to_change_anything(at, owner):
     client.force_login(owner)
     assert client.get(at).status_code == 200
     assert client.patch(at, {"title": "x"}, "application/json").status_code == 403
+
+
+def test_administrators_invite_to_an_account_and_make_reset_links(owner):
+    administrator, invitations = make_staff(is_superuser=True), "/api/v1/accounts/invitations/"
+    site = with_token(administrator)
+    withdrawn, kept = (urlsplit(site.post(invitations, {}).json()["address"]).path for _ in range(2))
+    site.delete(f"{invitations}{site.get(invitations).json()['results'][0]['id']}/")
+    assert [Client().get(path).status_code for path in (withdrawn, kept)] == [404, 200]
+    by_api = site.post(f"/api/v1/accounts/{owner.pk}/reset/").json()["address"]
+    by_page = signed_in(administrator).post(f"/console/people/{owner.pk}/", {"do": "reset"}).context["reset"]
+    for address in (by_api, by_page):
+        assert f"For {owner.username}" in Client().get(urlsplit(address).path).text
