@@ -17,7 +17,7 @@ from annotation.locking import locked
 from annotation.models import Batch, Ranking, Rater, Study
 from annotation.readers.preflib import PREFLIB_SUFFIXES
 from annotation.readers.problems import refuse_any
-from annotation.readers.rankings import RankedBatch, read_rankings
+from annotation.readers.rankings import RankedBatch, read_rankings, unnamed_rater
 
 _NOTHING_IMPORTED = "Nothing was imported. Mend these and try again:"
 _LOT = 5000
@@ -41,6 +41,8 @@ def import_rankings(study: Study, path: Path, group: str = "", task: str = "") -
         origin = _digest(sorted(batch.items for batch in batches))[:8]
         ordered = enumerate(sorted(batches, key=lambda batch: batch.items), start=1)
         batches = [batch._replace(batch=str(n), rater=f"voter {n} of {origin}") for n, batch in ordered]
+    else:
+        batches = [_set_apart(batch) for batch in batches]
     with locked(study):
         placer, placed, problems = Placer(study, group, task), [], []
         for batch in batches:
@@ -54,6 +56,13 @@ def import_rankings(study: Study, path: Path, group: str = "", task: str = "") -
         kept = {key: one for key, one in new.items() if raters[_who(one)].excluded or not one.source.excluded}
         _store(kept, raters)
     return ImportedRankings(len(kept), len(placed) - len(new), len(new) - len(kept))
+
+
+def _set_apart(batch: RankedBatch) -> RankedBatch:
+    """Where no rater is named, batch 1 of one file is not by the rater of another's batch 1."""
+    if batch.rater != unnamed_rater(batch.batch):
+        return batch
+    return batch._replace(rater=f"{batch.rater[:180]} ({_digest(sorted(batch.items))[:8]})")
 
 
 def _digest(value: object) -> str:
@@ -88,7 +97,8 @@ def _new(study: Study, placed: Sequence[Placed], name: str, problems: list[str])
         if not agrees:
             problems.append(
                 f"{name}, batch “{one.source.batch}” from row {one.source.row}: “{one.source.rater}” has"
-                " already given a different order. Stored rankings never change."
+                " already given a different order. Stored rankings never change. If this is a new ranking,"
+                " give it another batch or rater."
             )
     return new
 

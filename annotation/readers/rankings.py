@@ -39,6 +39,10 @@ def read_rankings(path: Path) -> list[RankedBatch]:
     return batches
 
 
+def unnamed_rater(batch: str) -> str:
+    return f"rater of batch {batch}"
+
+
 def _from_preflib(path: Path) -> Iterator[RankedBatch]:
     # Ballots that name one alternative are common in PrefLib's elections, and compare nothing.
     orders = (order for order in read_preflib(path) if len(order.items) > 1)
@@ -63,7 +67,7 @@ def _from_table(path: Path) -> list[RankedBatch]:
             problems.extend(_faults(table, ranks, sorted(rows)))
         if anything_excluded and len({excluded[row] for row in rows}) > 1:
             problems.append(f"{table.where(first)}: only part of batch “{batch}” is excluded.")
-        rater, row = rater or f"rater of batch {batch}", table.row_numbers[first]
+        rater, row = rater or unnamed_rater(batch), table.row_numbers[first]
         batches.append(RankedBatch(batch, rater, group, task, items, excluded[first], row))
     refuse_any(problems, f"{path.name} cannot be read as rankings.")
     return batches

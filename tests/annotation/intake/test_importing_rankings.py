@@ -63,6 +63,14 @@ def test_voters_of_different_preflib_files_are_different_raters(load):
     assert study.raters.count() == 4
 
 
+def test_unnamed_raters_of_different_files_are_different_raters(load):
+    study = make_study(3)
+    assert load(study, "batch,item,rank\n1,0,1\n1,1,2\n").added == 1
+    assert load(study, "rank;item;batch\n2;1;1\n1;0;1\n", "copy.csv").added == 0
+    assert load(study, "batch,item,rank\n1,0,1\n1,2,2\n", "next day.csv").added == 1
+    assert list(study.raters.values_list("batches_done", flat=True)) == [1, 1]
+
+
 def test_the_group_and_task_must_be_beyond_doubt(load):
     study = make_study(3, ("face", "voice"), groups=["east", "west"])
     add_instances(study, 1, ("face",), group="west")
