@@ -16,6 +16,8 @@ from tests.harness.site import Site
 from tests.harness.waiting import wait_for
 
 STUDY = f"/api/v1/studies/{SLUG}"
+# Not stored in the folder, so a later version may improve them.
+MADE_AT_EXPORT = {"codebook", "differences", "distances", "reliability"}
 
 
 @pytest.fixture(scope="module", params=sorted(FOLDER.glob("*.zip")), ids=lambda archive: archive.stem)
@@ -66,8 +68,8 @@ def test_this_version_has_left_its_data_folder():
     assert archive_of(version("likewise")).exists(), "Run python -m tests.data_folders.making"
 
 
-def test_every_exported_cell_is_as_it_was(kept, opened):
-    tables = list((kept / "export").glob("*.csv"))
+def test_every_stored_cell_is_exported_as_it_was(kept, opened):
+    tables = [table for table in (kept / "export").glob("*.csv") if table.stem not in MADE_AT_EXPORT]
     assert {"rankings", "labels", "scores", "predictions"} <= {table.stem for table in tables}
     for table in tables:
         then, now = rows_of(table), rows_of(opened.folder / "export" / table.name)
