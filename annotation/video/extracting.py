@@ -45,7 +45,7 @@ def _scan(video: Video, path: Path, progress: Progress) -> Video:
         ]
         video.width, video.height = footage.view.width, footage.view.height
         video.seconds = max([footage.seconds, *(finding.end for finding in findings)])
-        video.state, video.upload = Video.State.READY, ""
+        video.state, video.upload, video.problem = Video.State.READY, "", footage.warning
         with locked(video.study):
             if video.pk and not Video.objects.filter(pk=video.pk, state=Video.State.WAITING).exists():
                 raise Missing(f"{video.name} was deleted while it was scanned.")

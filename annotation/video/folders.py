@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from annotation.video.cutting import cut_out
-from annotation.video.footage import probe
+from annotation.video.footage import Footage
 from annotation.video.scanning import scan
 
 
@@ -23,12 +23,11 @@ class Written(NamedTuple):
 
 
 def write_candidates(
-    path: Path, folder: Path, progress: Callable[[int, int, str], None], min_width: int
+    footage: Footage, folder: Path, progress: Callable[[int, int, str], None]
 ) -> list[Written]:
     """Into `face/`, `dressing/` and `voice/`, each file named after the video and its time."""
-    footage = probe(path, path.name, min_width)
     folder.mkdir(parents=True, exist_ok=True)
-    written, prefix = [], _free_prefix(path.stem, folder)
+    written, prefix = [], _free_prefix(footage.path.stem, folder)
     with TemporaryDirectory(dir=folder, prefix=".scanning-") as scratch:
         for number, finding in enumerate(scan(footage, Path(scratch), progress), start=1):
             minutes, seconds = divmod(int(finding.time), 60)
@@ -36,7 +35,7 @@ def write_candidates(
             stem.parent.mkdir(exist_ok=True)
             file = cut_out(finding.file, finding.extent, finding.proposal, stem)
             time, start, end = (round(time, 2) for time in (finding.time, finding.start, finding.end))
-            written.append(Written(path.name, finding.modality, time, start, end, str(file)))
+            written.append(Written(footage.name, finding.modality, time, start, end, str(file)))
     return written
 
 

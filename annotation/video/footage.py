@@ -16,6 +16,7 @@ from annotation.media.sounds import RATE, Samples, mono_blocks
 from annotation.readers import limits
 from annotation.video.showing import Converter, View, view_of
 from annotation.video.tracks import picture_track, timed_frames, whole_length
+from annotation.video.truncation import breaks_off
 
 if TYPE_CHECKING:
     from av import AudioFrame, VideoFrame
@@ -33,6 +34,8 @@ class Footage:
     name: str
     view: View
     seconds: float
+    # What to tell people about footage that is scanned although something is wrong with it.
+    warning: str
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,10 @@ def probe(path: Path, name: str, min_width: int) -> Footage:
             f"{name} is {view.width} pixels wide. Footage under {min_width} is too coarse to judge."
         )
     with open_container(path, name) as container:
-        return Footage(path, name, view, whole_length(container, name))
+        seconds = whole_length(container, name)
+        cut_short = breaks_off(path, container.format.name)
+    warning = f"{name} seems cut short: it breaks off after {seconds:.0f} seconds. It was scanned that far."
+    return Footage(path, name, view, seconds, warning if cut_short else "")
 
 
 def samples(footage: Footage) -> Iterator[Sample]:

@@ -18,6 +18,7 @@ class Video(models.Model):
     study = models.ForeignKey("annotation.Study", models.CASCADE, related_name="videos")
     name = models.CharField(max_length=255)
     state = models.CharField(max_length=7, choices=State, default=State.WAITING)
+    # Why it failed or, if it is ready, what was wrong with it all the same.
     problem = models.TextField(blank=True)
     upload = models.CharField(max_length=200, blank=True)
     min_width = models.PositiveIntegerField(default=MIN_WIDTH)

@@ -16,6 +16,7 @@ from annotation.site import absolute_url
 from annotation.staff import audit
 from annotation.video.extracting import extract
 from annotation.video.folders import Written, write_candidates
+from annotation.video.footage import probe
 from annotation.video.models import MIN_WIDTH, Video
 from exports.spreadsheet import write_csv
 from likewise.progress_bar import progress_bar
@@ -72,9 +73,21 @@ def command(
             _announce(study, video)
     else:
         folder = out or Path("candidates")
-        found = each(lambda path, progress: write_candidates(path, folder, progress, min_width))
+        found = each(lambda path, progress: _write(path, folder, progress, min_width))
         write_csv(sys.stdout, Written._fields, (row for rows in found for row in rows))
     refuse_any(problems, f"{len(problems)} of {len(videos)} videos could not be used.")
+
+
+def _write(path: Path, folder: Path, progress: Progress, min_width: int) -> list[Written]:
+    footage = probe(path, path.name, min_width)
+    written = write_candidates(footage, folder, progress)
+    _note(footage.warning)
+    return written
+
+
+def _note(warning: str) -> None:
+    if warning:
+        click.echo(f"Note: {warning}", err=True)
 
 
 def _study(slug: str, adults_with_rights: bool) -> Study:
@@ -89,5 +102,6 @@ def _announce(study: Study, video: Video) -> None:
     counts = Counter(video.candidates.values_list("modality", flat=True))
     summary = f"{video.name}: faces {counts['face']}, outfits {counts['dressing']}, voices {counts['voice']}."
     audit.record(study, None, "Scanned a video", summary)
+    _note(video.problem)
     click.echo(summary, err=True)
     click.echo(absolute_url(reverse("curation:video", args=[study.slug, video.pk])))

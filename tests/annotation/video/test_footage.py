@@ -8,6 +8,7 @@ import pytest
 from annotation.errors import Refusal
 from annotation.media.sounds import RATE
 from annotation.video.footage import probe, samples, sound
+from annotation.video.truncation import breaks_off
 from tests.footage import Shot, tune, write_video
 from tests.samples import picture
 
@@ -95,3 +96,39 @@ def test_a_truncated_video_is_refused_before_it_is_scanned(tmp_path, name):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     with pytest.raises(Refusal, match=f"{name} is cut short: it ends after .* of its 20 seconds"):
         probe(path, name, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "muxing"),
+    [
+        ("a.mpg", "mpeg2video", {}),
+        ("a.vob", "mpeg2video", {}),
+        ("a.ts", "mpeg2video", {}),
+        ("a.m2ts", "mpeg2video", {}),
+        ("chrome.webm", "libvpx", {"live": "1"}),
+        ("safari.mp4", "mpeg4", {"movflags": "frag_keyframe+empty_moov+skip_trailer"}),
+        ("a.mkv", "mpeg4", {}),
+    ],
+)
+def test_a_cut_that_no_stated_length_shows_is_named_in_a_warning(tmp_path, name, codec, muxing):
+    path, rng = tmp_path / name, np.random.default_rng(0)
+    with av.open(str(path), "w", options=muxing) as container:
+        video = container.add_stream(codec, 25)
+        video.codec_context.height, video.codec_context.width = 128, 96
+        for pixels in rng.integers(256, size=(50, 128, 96, 3), dtype=np.uint8):
+            container.mux(video.encode(av.VideoFrame.from_ndarray(pixels, "rgb24")))
+        container.mux(video.encode(None))
+    whole = path.read_bytes()
+    assert probe(path, name, 1).warning == ""
+    for missing in (1, 1001, 3333):
+        path.write_bytes(whole[:-missing])
+        assert probe(path, name, 1).warning.startswith(f"{name} seems cut short: it breaks off after 2 s")
+
+
+def test_a_cut_is_seen_where_a_browser_leaves_every_length_open(tmp_path):
+    open_length = b"\x01" + b"\xff" * 7
+    cluster = b"\x1f\x43\xb6\x75" + open_length + b"\xa3\x85frame" * 2
+    whole, path = b"\x18\x53\x80\x67" + open_length + cluster * 2, tmp_path / "a.webm"
+    for missing in range(8):
+        path.write_bytes(whole[: len(whole) - missing])
+        assert breaks_off(path, "matroska,webm") == (missing not in (0, 7))

@@ -11,7 +11,8 @@ from annotation.models import Stimulus
 from annotation.video.models import Candidate, Video
 from likewise.commands import extract
 from tests.factories import make_study
-from tests.footage import write_audition
+from tests.footage import Shot, tune, write_audition, write_video
+from tests.samples import picture
 from tests.staff import make_staff, sign_in_page, signed_in, with_token
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -143,3 +144,15 @@ def test_without_a_study_the_command_writes_files_and_their_times(audition, tmp_
     assert header == ["video", "modality", "time", "start", "end", "file"]
     assert sorted(row[1] for row in rows) == sorted(["dressing", "face", "voice"] * 2)
     assert sorted(Path(row[-1]) for row in rows) == sorted(tmp_path.glob("*/*"))
+
+
+def test_a_recording_that_breaks_off_is_scanned_and_named(tmp_path):
+    study = make_study(0)
+    path = write_video(tmp_path / "tape.ts", [Shot(2, [picture()], tune(2))])
+    path.write_bytes(path.read_bytes()[:-100])
+    for where in (["--out", str(tmp_path / "out")], ["--study", study.slug]):
+        result = CliRunner().invoke(extract.command, [str(path), *where], catch_exceptions=False)
+        assert "Note: tape.ts seems cut short" in result.stderr
+    client, videos = signed_in(make_staff(study, "manager")), f"/console/studies/{study.slug}/videos/"
+    for page in (videos, f"{videos}{study.videos.get().pk}/"):
+        assert "tape.ts seems cut short" in client.get(page).text
