@@ -56,7 +56,7 @@ def estimate(study: Study) -> DesignEstimate:
 
 def _estimate_group(study: Study, group: Group, pools: list[Pool]) -> GroupEstimate:
     quota, cap = study.raters_per_instance, group.batches_per_rater or study.batches_per_rater
-    batches = [max(quota, ceil(quota * pool.size / study.batch_size)) for pool in pools]
+    batches = [_batches_needed(pool.size, quota, study.batch_size, cap) for pool in pools]
     shares = batches if study.one_task_per_rater else [sum(batches)]
     raters = sum(max(quota, ceil(share / (cap or share))) for share in shares if share)
     seconds = sum(
@@ -64,3 +64,9 @@ def _estimate_group(study: Study, group: Group, pools: list[Pool]) -> GroupEstim
         for pool in pools
     )
     return GroupEstimate(group, sum(batches), raters, seconds / 3600)
+
+
+def _batches_needed(instances: int, quota: int, batch_size: int, cap: int | None) -> int:
+    """A rater who gets through a whole task ends on a short batch. Under a lower cap, all are full."""
+    whole_task = ceil(instances / batch_size)
+    return quota * whole_task if cap is None or cap >= whole_task else ceil(quota * instances / batch_size)

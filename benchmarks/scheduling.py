@@ -16,17 +16,17 @@ SPEEDS = {
 }
 
 
-def batches_taken(speeds, seed):
+def batches_taken(speeds, ahead):
     study = make_study(620)
-    work_together([make_rater(study) for _ in speeds], speeds, seed)
+    work_together([make_rater(study) for _ in speeds], speeds, ahead=ahead)
     assert min(raters_per_instance(study)) >= 15
     return len(answers(study))
 
 
 if __name__ == "__main__":
-    print("| Raters' speeds | Batches, three studies |\n| --- | --- |")
+    print("| Raters' speeds | Batches, holding one | Holding two, as the page does |\n| --- | --- | --- |")
     for name, speeds in SPEEDS.items():
-        print(f"| {name} | {', '.join(str(batches_taken(speeds, seed)) for seed in range(3))} |")
+        print(f"| {name} | {batches_taken(speeds, False)} | {batches_taken(speeds, True)} |")
     print(
         "\n| Raters' noise, in standard deviations | Lead kept, mean of five | Least |\n| --- | --- | --- |"
     )

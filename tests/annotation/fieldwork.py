@@ -23,8 +23,11 @@ def raters_per_instance(study):
     return [counts[instance] for instance in study.instances.values_list("id", flat=True)]
 
 
-def work_together(raters, speeds, seed=0, order=lambda keys: keys):
-    """Raters answer in random turns, each holding a batch meanwhile, until all are told "done"."""
+def work_together(raters, speeds, seed=0, order=lambda keys: keys, ahead=False):
+    """Raters answer in random turns, each holding a batch meanwhile, until all are told "done".
+
+    With `ahead` they hold the following batch too, as the ranking page does.
+    """
     rng = random.Random(seed)
     turns = {rater: batches.next_batch(rater) for rater in raters}
     speed = dict(zip(raters, speeds, strict=True))
@@ -37,6 +40,8 @@ def work_together(raters, speeds, seed=0, order=lambda keys: keys):
             turns[rater] = batches.next_batch(rater)
         else:
             del turns[rater]
+        if ahead and rater in turns and turns[rater].batch:
+            batches.following_batch(rater, turns[rater].batch.pk)
 
 
 def late_advantage_kept(study, seed, noise=1.0):

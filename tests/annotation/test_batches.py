@@ -29,9 +29,10 @@ def tasks_ranked(rater):
     return list(done.values_list("pool__task", flat=True))
 
 
-def test_the_papers_study_takes_barely_more_batches_than_the_floor():
+@pytest.mark.parametrize("ahead", [False, True])
+def test_the_papers_study_takes_barely_more_batches_than_the_floor(ahead):
     study = make_study(620)
-    work_together([make_rater(study) for _ in range(20)], [1.25**number for number in range(20)])
+    work_together([make_rater(study) for _ in range(20)], [1.25**number for number in range(20)], ahead=ahead)
     assert min(raters_per_instance(study)) >= 15
     assert 930 <= len(answers(study)) <= 945
     assert pool_progress(study)[0].complete

@@ -161,3 +161,10 @@ def test_the_estimate_is_what_the_study_then_takes():
     assert planned.hours == pytest.approx(3 * 20 * (3 + 8 + 8) / 3600)
     done = [rank(make_rater(study)).done for _ in range(8)]
     assert planned.batches <= sum(done) <= planned.batches + 3
+
+
+@pytest.mark.parametrize("cap", [None, 1])
+def test_the_estimate_counts_short_last_batches(cap):
+    study = make_study(12, raters_per_instance=5, batches_per_rater=cap)
+    planned = design.estimate(study)
+    assert sum(rank(make_rater(study)).done for _ in range(planned.raters + 2)) == planned.batches
