@@ -69,8 +69,9 @@ def _count_batch(batch: Batch, change: int) -> None:
     """Take a batch that was handed out earlier off the tallies (-1), or put it back (+1)."""
     if batch.rater.excluded:
         return
-    tallies = Coverage.objects.filter(pool=batch.pool_id, instance__in=batch.instance_ids)
-    tallies.update(taken=F("taken") + change)
+    if len(batch.instance_ids) > 1:
+        tallies = Coverage.objects.filter(pool=batch.pool_id, instance__in=batch.instance_ids)
+        tallies.update(taken=F("taken") + change)
     count_anchoring(batch.pool_id, change * batch.anchoring)
 
 

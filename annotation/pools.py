@@ -61,7 +61,9 @@ def recount(pool: Pool) -> None:
     counted = pool.batches.filter(rater__excluded=False).exclude(state=Batch.State.RELEASED)
     seen: dict[int, set[int]] = defaultdict(set)
     for rater_id, cards in counted.values_list("rater", "cards").iterator():
-        seen[rater_id].update(cards)
+        # Erasures can leave a single card, which is compared with nothing.
+        if len(cards) - cards.count(None) > 1:
+            seen[rater_id].update(cards)
     taken = Counter(instance_id for cards in seen.values() for instance_id in cards)
     rows = list(pool.coverage.values_list("id", "instance", "taken"))
     corrections = defaultdict(list)

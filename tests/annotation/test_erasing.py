@@ -58,6 +58,18 @@ def test_erasing_an_instance_keeps_the_order_of_the_others(django_capture_on_com
     assert (pool_progress(study)[0].wanted, pool_progress(study)[0].done) == (9 * 15, 18)
 
 
+@pytest.mark.parametrize("answered_first", [True, False])
+def test_a_ranking_left_with_one_instance_no_longer_counts_for_it(answered_first):
+    study = make_study(2, raters_per_instance=1)
+    rater = make_rater(study)
+    turn = batches.next_batch(rater)
+    if answered_first:
+        batches.submit_ranking(rater, turn.batch.pk, turn.keys)
+    erasing.erase_instance(study.instances.first())
+    batches.submit_ranking(rater, turn.batch.pk, turn.keys)
+    assert study.pools.get().coverage.get().taken == 0
+
+
 def test_erasing_a_study_leaves_the_others_alone(django_capture_on_commit_callbacks):
     gone, kept = make_study(10), make_study(10)
     for study in (gone, kept):
