@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
+from django.conf import settings
+
 from annotation.errors import Refusal
 from annotation.intake.listing import Entry, Listing, Source, name_some
 from annotation.media.formats import PICTURE_SUFFIXES, SOUND_SUFFIXES, SUFFIXES
@@ -18,12 +20,17 @@ FOLDER_NAMES = {
     **dict.fromkeys(("voice", "voices"), "voice"),
 }
 _EXPECTED_BESIDE_MEDIA = TABLE_SUFFIXES | {".toml", ".txt", ".md"}
+# What marks a data folder, an export and a Python environment. All three hold pictures of their own.
+_MARKS_OF_OUTPUT = (("likewise.sqlite3",), ("provenance.json", "SHA256SUMS"), ("pyvenv.cfg",))
 
 Files = Mapping[PurePosixPath, Path]
 
 
 def files_in(folder: Path, follow_links: bool) -> dict[PurePosixPath, Path]:
-    """The files that a person put anywhere in a folder, by their names within it."""
+    """The files that a person put anywhere in a folder, by their names within it.
+
+    Links are followed only in a researcher's own folder, where programs may also have put their output.
+    """
     files, visited = {}, set()
     for parent, folders, names in os.walk(folder, onerror=_refuse, followlinks=follow_links):
         here = Path(parent)
@@ -31,7 +38,9 @@ def files_in(folder: Path, follow_links: bool) -> dict[PurePosixPath, Path]:
         folders[:] = sorted(
             name
             for name in folders
-            if not is_hidden(PurePosixPath(name)) and (here / name).resolve() not in visited
+            if not is_hidden(PurePosixPath(name))
+            and (here / name).resolve() not in visited
+            and not (follow_links and _is_output(here / name))
         )
         for name in sorted(names):
             spelling = os.fsencode((here / name).relative_to(folder).as_posix()).decode(errors="replace")
@@ -41,6 +50,13 @@ def files_in(folder: Path, follow_links: bool) -> dict[PurePosixPath, Path]:
         if len(files) > limits.ARCHIVE_FILES:
             raise Refusal(f"{folder.name} holds more than the limit of {limits.ARCHIVE_FILES:,} files.")
     return files
+
+
+def _is_output(folder: Path) -> bool:
+    if folder.resolve() == settings.DATA_DIR.resolve():
+        return True
+    # Unlike Path.exists, this never raises.
+    return any(all(os.path.lexists(folder / name) for name in marks) for marks in _MARKS_OF_OUTPUT)
 
 
 def list_folder(files: Files, groups: Iterable[str], pictures_as: str) -> Listing:
@@ -76,6 +92,9 @@ def list_folder(files: Files, groups: Iterable[str], pictures_as: str) -> Listin
         else:
             entry.files[modality] = Source(path, str(label))
     listing.entries = [entries[name] for name in sorted(entries)]
+    ungrouped = [entry.where for entry in listing.entries if not entry.group]
+    if 0 < len(ungrouped) < len(entries) and len(group_names) > 1:
+        listing.notes.append(f"In no group's folder, so every group rates them: {name_some(ungrouped)}.")
     if skipped:
         listing.notes.append(f"Not used as a face, an outfit or a voice: {name_some(skipped)}.")
     return listing

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from annotation.errors import Refusal
 from annotation.intake.finding import Finder
-from annotation.intake.listing import Entry, Listing, Source
+from annotation.intake.listing import Entry, Listing, Source, name_some
 from annotation.readers.problems import suggest
 from annotation.readers.tables import Table, read_table
 from annotation.tasks import MODALITIES
@@ -24,11 +24,16 @@ def read_manifest(path: Path) -> Table:
 def list_manifest(table: Table, finder: Finder) -> Listing:
     listing = Listing(problems=table.blanks("id"))
     unused = [name for name in _OPTIONAL if name not in table.columns]
+    hints = {f"“{header}”": suggest(header, unused) for header in table.other_headers if header}
     listing.notes += [
-        f"{table.name}: the column “{header}” is not used.{hint}"
-        for header in table.other_headers
-        if (hint := suggest(header, unused))
+        f"{table.name}: the column {header} is not used.{hint}" for header, hint in hints.items() if hint
     ]
+    if (absent := [name for name in unused if name != "person"]) and (
+        others := [header for header, hint in hints.items() if not hint]
+    ):
+        listing.notes.append(
+            f"{table.name} has no column {' or '.join(absent)}. Columns not used: {name_some(others)}."
+        )
     first_row: dict[str, int] = {}
     for index, (name, group, person) in enumerate(
         zip(table["id"], table["group"], table["person"], strict=True)

@@ -10,6 +10,7 @@ from annotation.intake.finding import Finder
 from annotation.intake.folders import FOLDER_NAMES, files_in, list_folder
 from annotation.intake.listing import Listing
 from annotation.intake.manifests import list_manifest, read_manifest
+from annotation.media.formats import PICTURE_SUFFIXES, SOUND_SUFFIXES
 from annotation.readers.archives import unpack
 from annotation.readers.sheets import TABLE_SUFFIXES
 
@@ -41,6 +42,8 @@ def list_source(source: Path, reading: Reading, scratch: Path) -> Listing:
         return _list_files(files, reading, source if reading.confined else None)
     if _is_zip(source):
         return _list_unpacked({PurePosixPath(source.name): source}, reading, scratch)
+    if source.suffix.lower() in (*PICTURE_SUFFIXES, *SOUND_SUFFIXES):
+        raise Refusal(f"{source.name} is one picture or sound. Name its folder, a zip or a manifest.")
     finder = Finder(
         [source.parent, *filter(None, [reading.study_folder])], source.parent if reading.confined else None
     )

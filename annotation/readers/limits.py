@@ -27,8 +27,8 @@ def check_size(path: Path, limit: int) -> None:
     try:
         size = path.stat().st_size
     except OSError as error:
-        raise Refusal(f"{path.name} cannot be opened: {error.strerror} ({path}).") from error
+        raise Refusal(f"{path} cannot be opened: {error.strerror}.") from error
     if path.is_dir():
-        raise Refusal(f"{path.name} is a folder, where a file was expected.")
+        raise Refusal(f"“{path}” is a folder, where a file was expected.")
     if size > limit:
         raise Refusal(f"{path.name} holds {size / MB:,.0f} MB; the limit is {limit / MB:,.0f} MB.")

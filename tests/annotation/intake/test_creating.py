@@ -10,6 +10,7 @@ from annotation.intake import sections
 from annotation.intake.creating import create_from_file
 from annotation.jobs.inline import run_pending
 from annotation.models import Stimulus, Study
+from exports.dataset import export_study
 from tests.factories import make_rater, rank
 from tests.samples import picture, write_media
 
@@ -34,6 +35,19 @@ def create(tmp_path):
 @pytest.fixture
 def stored_files(settings):
     return lambda: {path for path in Path(settings.MEDIA_ROOT).rglob("*") if path.is_file()}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_data_folder_and_exports_beside_the_study_file_are_not_instances(create, tmp_path, settings):
+    settings.DATA_DIR = tmp_path / "likewise-data"
+    settings.MEDIA_ROOT = settings.DATA_DIR / "media"
+    study, _ = create()
+    export_study(study, tmp_path / "out")
+    write_media(tmp_path / "older-data", ["of another study"])
+    (tmp_path / "older-data" / "likewise.sqlite3").touch()
+    _, outcome = create()
+    assert any(settings.MEDIA_ROOT.rglob("*.jpg"))
+    assert (outcome.added, outcome.notes) == (0, [])
 
 
 def test_a_folder_becomes_an_open_study_with_the_tasks_that_its_media_allow(create, tmp_path):

@@ -136,3 +136,20 @@ def test_duplicates_and_near_duplicates_are_pointed_out_also_against_earlier_imp
         "The face of “d” is a near-duplicate of that of “b”.",
         "The voice of “d” is a near-duplicate of that of “b”.",
     ]
+
+
+def test_one_picture_is_not_taken_for_a_manifest(tmp_path, listed):
+    touch(tmp_path, "1.JPG")
+    with pytest.raises(Refusal, match=r"1\.JPG is one picture or sound\. Name its folder"):
+        listed(tmp_path / "1.JPG")
+
+
+def test_a_misspelt_group_folder_and_an_unknown_column_are_pointed_out(tmp_path, listed):
+    touch(tmp_path, "east/a.jpg", "wets/b.jpg")
+    assert listed(tmp_path, ["east", "west"]).notes == [
+        "In no group's folder, so every group rates them: wets/b.jpg."
+    ]
+    (tmp_path / "m.csv").write_text("id,group,person,face,outfit\n1,,,east/a.jpg,wets/b.jpg\n")
+    assert listed(tmp_path / "m.csv").notes == [
+        "m.csv has no column dressing or voice. Columns not used: “outfit”."
+    ]
