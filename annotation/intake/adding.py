@@ -34,7 +34,8 @@ class Outcome:
         parts = [f"{self.added:,} instance{'' if self.added == 1 else 's'} added"]
         parts += [f"{self.extended:,} given new files"] if self.extended else []
         parts += [f"{self.unchanged:,} already there"] if self.unchanged else []
-        parts += [f"{len(self.refused):,} rows or files left out"] if self.refused else []
+        left_out = "1 row or file" if len(self.refused) == 1 else f"{len(self.refused):,} rows or files"
+        parts += [f"{left_out} left out"] if self.refused else []
         return ", ".join(parts) + "."
 
 

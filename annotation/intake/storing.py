@@ -3,8 +3,10 @@
 import hashlib
 import re
 import secrets
+import shutil
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,6 +16,9 @@ from django.core.files.storage import default_storage
 
 from annotation.errors import Refusal
 from annotation.models import Study
+
+_SCRATCH_PREFIX = ".intake-"
+_ABANDONED_SECONDS = 24 * 60 * 60
 
 
 class _Movable(File):  # type: ignore[type-arg]
@@ -62,8 +67,17 @@ def delete_stored(names: Iterable[str]) -> None:
 def scratch_folder() -> Iterator[Path]:
     """Beside the media, which is as private and, unlike many a temporary folder, not held in memory."""
     Path(settings.MEDIA_ROOT).mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=settings.MEDIA_ROOT, prefix=".intake-") as folder:
+    _delete_abandoned_scratch()
+    with TemporaryDirectory(dir=settings.MEDIA_ROOT, prefix=_SCRATCH_PREFIX) as folder:
         yield Path(folder)
+
+
+def _delete_abandoned_scratch() -> None:
+    """An import that was killed leaves people's pictures and voices, which no erasure would reach."""
+    for folder in Path(settings.MEDIA_ROOT).glob(f"{_SCRATCH_PREFIX}*"):
+        with suppress(FileNotFoundError):
+            if folder.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
+                shutil.rmtree(folder)
 
 
 def file_sha256(path: Path) -> str:

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -48,6 +49,15 @@ def test_the_data_folder_and_exports_beside_the_study_file_are_not_instances(cre
     _, outcome = create()
     assert any(settings.MEDIA_ROOT.rglob("*.jpg"))
     assert (outcome.added, outcome.notes) == (0, [])
+
+
+def test_what_a_killed_import_left_is_deleted_but_not_what_one_is_working_on(create, settings):
+    killed, running = (Path(settings.MEDIA_ROOT, name) for name in (".intake-killed", ".intake-running"))
+    for folder in (killed, running):
+        write_media(folder, ["a"])
+    os.utime(killed, (0, 0))
+    create()
+    assert list(Path(settings.MEDIA_ROOT).glob(".intake-*")) == [running]
 
 
 def test_a_folder_becomes_an_open_study_with_the_tasks_that_its_media_allow(create, tmp_path):
