@@ -11,7 +11,7 @@ from annotation.locking import locked
 from annotation.models import Pool, Ranking, Study
 from annotation.readers.cells import numbers
 from annotation.readers.problems import refuse_any
-from annotation.readers.tables import read_table
+from annotation.readers.tables import read_judgments
 from scoring.models import ImportedScore
 from scoring.rescoring import rescore_study
 from scoring.results import study_scores
@@ -33,7 +33,7 @@ class ImportedScores:
 
 def import_scores(study: Study, path: Path, group: str = "", task: str = "") -> ImportedScores:
     """Read `id,group,task,score`. `group` and `task` stand in where the file gives none."""
-    table = read_table(path, ("id", "score"), ("group", "task", "component"))
+    table = read_judgments(path, ("id", "score"), ("group", "task", "component"))
     problems = table.blanks("id")
     values = numbers(table, "score", problems)
     if not values:

@@ -11,7 +11,7 @@ from annotation.labelling.estimators.majority import CANT_TELL
 from annotation.labelling.spellings import respellings
 from annotation.readers import cells
 from annotation.readers.problems import refuse_any
-from annotation.readers.tables import Table, read_table
+from annotation.readers.tables import Table, read_judgments
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class LabelRows:
 
 def read_labels(path: Path, respell: bool = False) -> LabelRows:
     """`respell` is for a file that has no study to say which labels and attributes exist."""
-    table = read_table(path, ("item", "rater", "label"), ("attribute", "excluded"))
+    table = read_judgments(path, ("item", "rater", "label"), ("attribute", "excluded"))
     if not len(table):
         raise Refusal(f"{path.name} has no labels under its header.")
     problems = table.blanks("item", "rater", *(["attribute"] if any(table["attribute"]) else []))

@@ -11,7 +11,7 @@ from annotation.errors import Refusal
 from annotation.readers.cells import flags, numbers
 from annotation.readers.preflib import PREFLIB_SUFFIXES, read_preflib
 from annotation.readers.problems import refuse_any
-from annotation.readers.tables import Table, read_table
+from annotation.readers.tables import Table, read_judgments
 
 
 class RankedBatch(NamedTuple):
@@ -52,7 +52,7 @@ def _from_preflib(path: Path) -> Iterator[RankedBatch]:
 
 
 def _from_table(path: Path) -> list[RankedBatch]:
-    table = read_table(path, ("batch", "item", "rank"), ("rater", "group", "task", "excluded"))
+    table = read_judgments(path, ("batch", "item", "rank"), ("rater", "group", "task", "excluded"))
     problems = table.blanks("batch", "item")
     ranks = numbers(table, "rank", problems)
     excluded = flags(table, "excluded", problems)

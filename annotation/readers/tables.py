@@ -98,6 +98,16 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
     return Table(path.name, columns, row_numbers, others, header.sheet.separator)
 
 
+def read_judgments(path: Path, required: Sequence[str], optional: Sequence[str]) -> Table:
+    """`read_table`, for files whose results would change if a column such as “rater_id” were passed over."""
+    table = read_table(path, required, optional)
+    for name in optional:
+        for header in () if name in table.columns else table.other_headers:
+            if re.fullmatch(rf"(is_)?{name}?(s|_?id|_?name)?", header):
+                raise Refusal(f"{path.name}: the column “{header}” may mean “{name}”. Rename or remove it.")
+    return table
+
+
 def _find_header(path: Path, required: Sequence[str], wanted: Sequence[str]) -> _Header:
     def fit(header: _Header) -> tuple[int, int]:
         return len({*required} & {*header.names}), len({*wanted} & {*header.names})

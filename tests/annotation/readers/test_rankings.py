@@ -118,3 +118,15 @@ def test_any_preflib_lines_give_strict_orders_or_a_refusal(read, lines):
         assert "r.soi" in str(refusal)
     else:
         assert all(len(set(batch.items)) == len(batch.items) > 1 for batch in batches)
+
+
+@pytest.mark.parametrize(
+    ("header", "meant"), [("Rater ID", "rater"), ("exclude", "excluded"), ("tasks", "task")]
+)
+def test_a_column_that_nearly_has_a_known_name_is_not_passed_over(tmp_path, header, meant):
+    path = tmp_path / "rankings.csv"
+    path.write_text(f"batch,item,rank,{header}\n1,a,1,1\n1,b,2,1\n")
+    with pytest.raises(Refusal, match=f"may mean “{meant}”"):
+        read_rankings(path)
+    path.write_text("batch,item,rank,rater_age\n1,a,1,30\n1,b,2,30\n")
+    assert read_rankings(path)[0].items == ("a", "b")
