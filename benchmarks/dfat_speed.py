@@ -32,8 +32,11 @@ def timed(work):
 
 
 def race(name, study):
-    """Both start from the same problem, with the paper's λ, and each pays for its own starting point."""
-    problem = Problem(study.features, study.scores, study.attributes)
+    """Both start from the same problem, with the paper's λ, and each pays for its own starting point.
+
+    A yes-or-no attribute is one column here, so Algorithm 1's guard against rounding error has no part in it.
+    """
+    problem = Problem(study.features, study.scores, {m: both[:, ::2] for m, both in study.attributes.items()})
     penalties = Penalties(algorithm1.LAMBDA1, algorithm1.LAMBDA2)
 
     def by_algorithm1():
