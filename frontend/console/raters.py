@@ -16,7 +16,7 @@ from scoring.rater_quality import stale_studies
 
 
 class ExclusionForm(forms.Form):
-    reason = forms.CharField(max_length=500, required=False, help_text="Kept in the log and in exports.")
+    reason = forms.CharField(max_length=500, required=False, help_text="Kept with the rater, and exported.")
 
 
 @study_page(get=Role.RESEARCHER)

@@ -47,8 +47,9 @@ def flags(rater: Rater) -> list[str]:
 
 
 def set_excluded(rater: Rater, by: User, excluded: bool, reason: str = "") -> None:
+    """The reason stays out of the log, which outlasts the rater's erasure."""
     action = "Excluded a rater" if excluded else "Included a rater again"
-    with audit.recording(rater.study, by, action, f"{rater.pseudonym}: {reason}".removesuffix(": ")):
+    with audit.recording(rater.study, by, action, rater.pseudonym):
         excluding.set_excluded(rater, excluded, reason)
 
 

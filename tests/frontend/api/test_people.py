@@ -75,6 +75,7 @@ def test_excluding_keeps_the_answers_reopens_coverage_and_is_undone(api, at, stu
     assert api.delete(f"{at}raters/{rater.pseudonym}/").status_code == 204
     assert not Ranking.objects.exists()
     assert logged(study) == ["Excluded a rater", "Included a rater again", "Erased a rater"]
+    assert {entry.detail for entry in study.audit_entries.all()} == {rater.pseudonym}
 
 
 def test_raters_are_sorted_by_a_measure_with_the_unmeasured_last(api, at, study):
