@@ -1,5 +1,6 @@
 """The `attributes` and `[[labelling]]` of a study file."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from annotation.intake.sections import Section, read_fields, unknown_keys
 from annotation.labelling import planning, review, schema
 from annotation.labelling.example_files import read_example
 from annotation.labelling.items import attributes_of
-from annotation.labelling.models import Attribute, LabellingJob, Value
+from annotation.labelling.models import Attribute, Item, LabellingJob, Value
 from annotation.models import Study
 from annotation.readers.text import tidy
 
@@ -89,13 +90,17 @@ def _apply_attributes(study: Study, described: list[Table] | str) -> None:
 
 def _write_attributes(study: Study) -> list[Table] | None:
     tables = []
+    gold: dict[int, dict[str, str]] = defaultdict(dict)
+    known = Item.objects.filter(attribute__study=study, state=Item.State.GOLD).order_by("instance__name")
+    for attribute_id, instance, answer in known.values_list("attribute", "instance__name", "value__name"):
+        gold[attribute_id][instance] = answer
     for attribute in attributes_of(study).prefetch_related("values"):
         table = schema.describe(attribute)
         table["values"] = [
             _filled(fields | {"example": value.example_source})
             for fields, value in zip(table["values"], attribute.values.all(), strict=True)
         ]
-        tables.append(_filled(table | {"gold": review.gold_of(attribute)}))
+        tables.append(_filled(table | {"gold": gold[attribute.pk]}))
     return tables or None
 
 
@@ -130,9 +135,8 @@ def _apply_jobs(study: Study, described: list[Table]) -> None:
 
 
 def _write_jobs(study: Study) -> list[Table] | None:
-    return [
-        _filled(planning.describe_job(job) | {"status": None}) for job in study.labelling_jobs.all()
-    ] or None
+    jobs = study.labelling_jobs.prefetch_related(*planning.LISTS)
+    return [_filled(planning.describe_job(job) | {"status": None}) for job in jobs] or None
 
 
 SECTIONS = [

@@ -28,8 +28,7 @@ def test_no_page_asks_more_queries_of_a_larger_study():
     small = query_counts(train(full_study(40, scale=1, quota=4, attributes=["smile"])))
     large = query_counts(train(full_study(80, scale=3, quota=4, attributes=["smile", "glasses", "collar"])))
     assert len(small) > 90
-    # study.toml is no page: it looks up each attribute and job that it writes.
-    assert {name for name in large if large[name] > small[name] and "study-file" not in name} == set()
+    assert {name for name in large if large[name] > small[name]} == set()
 
 
 @pytest.mark.django_db
