@@ -47,7 +47,7 @@ def advance(
             break
     finished, now = done >= len(steps), timezone.now()
     if finished:
-        measures = measures.averaged()
+        measures = measures.averaged(REPEATS)
     with locked(study):
         # Erasure deletes the row, as does an evaluation of newer data, and then this stores nothing.
         stored = Evaluation.objects.filter(pk=row.pk, finished_at=None).update(
@@ -68,7 +68,7 @@ def evaluate_unstored(loaded: dict[str, Loaded], progress: Progress) -> StoredEv
     for done, step in enumerate(steps):
         progress(done, len(steps), _NOTE)
         measures.extend(step())
-    return StoredEvaluation.of(measures.averaged(), extractors, timezone.now(), pending=False)
+    return StoredEvaluation.of(measures.averaged(REPEATS), extractors, timezone.now(), pending=False)
 
 
 def _plan(loaded: dict[str, Loaded]) -> tuple[list[Callable[[], Measures]], dict[str, str]]:

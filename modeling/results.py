@@ -46,6 +46,7 @@ class StoredEvaluation:
     across_groups: list[ScoreError]
     # Figure 10.
     accuracies: list[Accuracy]
+    repeats: int
     extractors: dict[str, str]
     computed_at: datetime
     pending: bool
@@ -56,7 +57,11 @@ class StoredEvaluation:
     ) -> "StoredEvaluation":
         within = [row for row in measures.errors if row.trained_on == row.tested_on]
         across = [row for row in measures.errors if row.trained_on != row.tested_on]
-        return cls(within, across, measures.accuracies, extractors, at, pending)
+        return cls(within, across, measures.accuracies, measures.repeats, extractors, at, pending)
+
+    @property
+    def procedure(self) -> str:
+        return "two-fold cross-validation" + (f" repeated {self.repeats} times" if self.repeats > 1 else "")
 
 
 class HeldOutScore(NamedTuple):

@@ -47,7 +47,7 @@ def _agreement(pairs: Sequence[GroupComparison], method: str) -> Exhibit:
     header = ("Task", "First group", "Second group", "Instances", "r", "Ceiling", "Corrected r", "Differing")
     caption = (
         f"Pearson's r between their {method} scores. The ceiling is the r of two groups of one mind that are"
-        " as noisy as these, and the corrected r is r divided by it."
+        " as noisy as these, and the corrected r is r divided by it, up to 1."
     )
     return Exhibit("agreement", "Agreement between groups", caption, header, rows)
 

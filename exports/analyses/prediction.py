@@ -10,7 +10,7 @@ from exports.charts.matrices import Matrix, matrices
 from exports.charts.panels import from_zero
 from exports.moment import Moment
 from modeling.evaluation.measures import METHOD_NAMES, Accuracy, ScoreError
-from modeling.results import Importance
+from modeling.results import Importance, StoredEvaluation
 
 
 def analyse(moment: Moment, choices: Choices) -> Findings:
@@ -25,13 +25,13 @@ def analyse(moment: Moment, choices: Choices) -> Findings:
                 "mae",
                 "Error of predicted scores",
                 "Mean absolute error; lower is better.",
-                evaluation.within_groups,
+                evaluation,
             ),
             _within(
                 "r",
                 "Correlation of predicted scores",
                 "Pearson's r with the measured scores.",
-                evaluation.within_groups,
+                evaluation,
             ),
         ]
         if evaluation.across_groups:
@@ -46,7 +46,8 @@ def analyse(moment: Moment, choices: Choices) -> Findings:
     return findings
 
 
-def _within(measure: str, title: str, caption: str, errors: Sequence[ScoreError]) -> Exhibit:
+def _within(measure: str, title: str, caption: str, evaluation: StoredEvaluation) -> Exhibit:
+    errors = evaluation.within_groups
     # A constant prediction has no correlation.
     values = {
         (row.tested_on, row.method, row.task): None if row.note else getattr(row, measure)
@@ -58,7 +59,7 @@ def _within(measure: str, title: str, caption: str, errors: Sequence[ScoreError]
         (group, METHOD_NAMES[method], *(values.get((group, method, task)) for task in tasks))
         for group, method in dict.fromkeys(key[:2] for key in values)
     ]
-    caption += " Two-fold cross-validation within each group, repeated ten times."
+    caption += f" From {evaluation.procedure}, within each group."
     if measure == "mae":
         spread = max(row.mae_sd for row in errors if row.method == "dfat")
         caption += f" DFAT's error has a standard deviation of up to {spread:.2f} between folds."

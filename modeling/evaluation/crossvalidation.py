@@ -42,7 +42,7 @@ def evaluate(datasets: Mapping[str, Dataset], repeats: int = REPEATS) -> Measure
     measures = Measures()
     for step in plan(datasets, repeats):
         measures.extend(step())
-    return measures.averaged()
+    return measures.averaged(repeats)
 
 
 def halves(dataset: Dataset, seed: int) -> list[Mask]:

@@ -50,19 +50,22 @@ class Accuracy(NamedTuple):
 class Measures:
     errors: list[ScoreError] = field(default_factory=list)
     accuracies: list[Accuracy] = field(default_factory=list)
+    # Once averaged: how many splits into halves the means are over.
+    repeats: int = 1
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         return cls(
             [ScoreError(*row) for row in stored.get("errors", [])],
             [Accuracy(*row) for row in stored.get("accuracies", [])],
+            stored.get("repeats", 1),
         )
 
     def extend(self, other: "Measures") -> None:
         self.errors += other.errors
         self.accuracies += other.accuracies
 
-    def averaged(self) -> "Measures":
+    def averaged(self, repeats: int = 1) -> "Measures":
         """One row for each thing measured. Pooling the folds instead would bias r below zero."""
         errors = [
             folds[0]._replace(
@@ -79,7 +82,7 @@ class Measures:
             )
             for folds in _alike(self.accuracies, 2)
         ]
-        return Measures(errors, accuracies)
+        return Measures(errors, accuracies, repeats)
 
 
 def _alike(rows: Iterable[Any], width: int) -> list[list[Any]]:

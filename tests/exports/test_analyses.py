@@ -7,10 +7,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.utils import timezone
 
 from exports.analyses.exhibits import Choices, in_sets
 from exports.analyses.sections import find_section, findings_of
 from exports.dataset import export_study
+from modeling.models import Evaluation
 from scoring.rescoring import rescore_study
 from tests.factories import make_rater, make_study, rank
 
@@ -93,8 +95,19 @@ def test_the_methods_give_the_studys_own_numbers(rich):
         f"{counted} rankings, with 4 to 5 raters for each instance",
         f"5 simulated annotators gave {len(table(rich, 'labels'))} labels",
         "levelled to equal loudness",
+        # The fixture splits the instances only once.
+        "In two-fold cross-validation, with",
     ):
         assert phrase in text
+
+
+def test_the_methods_say_when_the_models_errors_lag_behind(tmp_path):
+    study = make_study(4)
+    rank(make_rater(study))
+    export_study(study, tmp_path / "out", [])
+    assert not findings_of(study, find_section("methods"), Choices()).pending
+    Evaluation.objects.create(study=study, revision="earlier", steps_done=1, finished_at=timezone.now())
+    assert findings_of(study, find_section("methods"), Choices()).pending
 
 
 def test_figures_are_vector_files_with_labelled_axes_in_which_names_stay_text(rich):

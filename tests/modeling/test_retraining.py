@@ -190,6 +190,7 @@ def test_evaluation_goes_in_slices_and_is_repeated_only_after_a_pause(monkeypatc
     trained(study)
     assert run_pending("evaluation") == 4
     sliced = stored_evaluation(study)
+    assert sliced.procedure == "two-fold cross-validation repeated 2 times"
     assert (
         sliced.within_groups
         == evaluating.evaluate_unstored(loading.load_study(study), lambda *_: None).within_groups

@@ -133,6 +133,6 @@ def models(moment: Moment) -> Iterator[str]:
     )
     across = " across groups and tasks" if " to " in dfat else ""
     yield (
-        "In two-fold cross-validation repeated ten times, with all scaling and tuning inside the training"
+        f"In {evaluation.procedure}, with all scaling and tuning inside the training"
         f" fold, its mean absolute error was {dfat}{across}, against {mean} for predicting the mean."
     )

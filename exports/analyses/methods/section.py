@@ -12,7 +12,8 @@ _REFERENCES = (
 
 
 def analyse(moment: Moment, choices: Choices) -> Findings:
-    findings = Findings(pending=moment.scores_pending or moment.certainty_pending)
+    errors_pending = bool(moment.evaluation and moment.evaluation.pending)
+    findings = Findings(pending=moment.scores_pending or moment.certainty_pending or errors_pending)
     if not moment.scored:
         findings.notes.append("The methods are written once the study has scores.")
         return findings
