@@ -47,7 +47,7 @@ class Progress(StudyView):
 class ScoreSerializer(serializers.Serializer[Any]):
     id = serializers.CharField()
     component = serializers.IntegerField(help_text="Scores compare only within one component.")
-    rank = serializers.IntegerField(help_text="Within the component.")
+    rank = serializers.IntegerField(help_text="Within the component. Scores equal to two decimals share one.")
     score = serializers.FloatField()
     low = serializers.FloatField(
         allow_null=True, help_text="Of the 95% interval; null while that is pending."

@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
 from annotation import studies
+from frontend.staff.gallery import places
 from scoring.rescoring import rescore_study
 from tests.factories import make_rater, make_study, rank
 from tests.staff import make_staff, signed_in, with_token
@@ -28,6 +30,21 @@ def test_the_gallery_and_the_api_list_the_best_first(study):
     page = with_token(user).get(f"/api/v1/studies/{study.slug}/scores/?task=F&page_size=3&page=2").json()
     assert [(row["id"], row["rank"]) for row in page["results"]] == [("3", 4), ("4", 5), ("5", 6)]
     assert (page["count"], page["pending"]) == (8, False)
+
+
+def test_equal_scores_share_a_rank_within_their_set():
+    order, ranks = places(np.array([5.5, 10, 5.5 + 1e-7, 1, 1, 0.5]), np.array([1, 1, 1, 1, 2, 2]))
+    assert (order.tolist(), ranks.tolist()) == ([1, 2, 0, 3, 4, 5], [1, 2, 2, 4, 1, 2])
+
+
+def test_a_page_of_mostly_equal_scores_says_why(study):
+    client, path = signed_in(make_staff(study)), f"/console/studies/{study.slug}/scores/"
+    assert "gives equal scores" not in client.get(path).text
+    rank(make_rater(study), key=lambda instance: -by_name(instance) if by_name(instance) else -9)
+    rescore_study(study)
+    page = client.get(path)
+    assert "gives equal scores" in page.text
+    assert [item.rank for item in page.context["page"]] == [1, 2, 2, 2, 2, 2, 2, 2]
 
 
 def test_scores_that_lag_behind_the_answers_say_so(study):
