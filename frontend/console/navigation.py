@@ -25,6 +25,7 @@ SECTIONS = (
     Section("Collect", "Recruit", "console:recruit", Role.MANAGER),
     Section("Collect", "Raters", "console:raters"),
     Section("Collect", "Labelling", "console:labelling"),
+    Section("Collect", "Import", "console:import", Role.MANAGER),
     Section("Results", "Scores", "console:scores"),
     Section("Results", "Analyses", "results:analyses"),
     Section("Results", "Models", "models:versions"),
