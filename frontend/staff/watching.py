@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from math import ceil
 from typing import Any
 
 from django.db.models import Case, Count, Exists, Min, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
+from annotation.design import GroupEstimate, estimate
 from annotation.jobs import presence
 from annotation.jobs.models import Heartbeat, Job
 from annotation.models import Ranking, Study
@@ -31,7 +33,8 @@ class Watch:
     @property
     def share(self) -> float:
         wanted = sum(progress.wanted for progress in self.pools)
-        return sum(progress.done for progress in self.pools) / wanted if wanted else 0.0
+        done = sum(each.wanted if each.pool.scores_imported else each.done for each in self.pools)
+        return done / wanted if wanted else 0.0
 
     @property
     def seconds_left(self) -> float | None:
@@ -53,16 +56,21 @@ def watch(study: Study) -> Watch:
         raters=raters["all"],
         active_raters=raters["active"],
         batches=sum(progress.batches for progress in pools),
-        batches_left=sum(_batches_left(progress, study) for progress in pools),
+        batches_left=sum(_batches_left(needs, pools) for needs in estimate(study).groups),
         batches_per_hour=recent["count"] / (window / timedelta(hours=1)),
     )
 
 
-def _batches_left(progress: PoolProgress, study: Study) -> int:
-    if progress.pool.status == "closed" or progress.pool.size < 2:
+def _batches_left(needs: GroupEstimate, pools: list[PoolProgress]) -> int:
+    """The open share of what the design needs, which allows for each rater's short last batch."""
+    own = [each for each in pools if each.pool.group_id == needs.group.pk]
+    ranked = [each for each in own if each.pool.size > 1 and not each.pool.scores_imported]
+    going = [each for each in ranked if each.pool.status != "closed"]
+    if not going:
         return 0
-    per_batch = min(study.batch_size, progress.pool.size)
-    return max(-((progress.done - progress.wanted) // per_batch), progress.bridges_due)
+    missing = sum(each.wanted - each.done for each in going)
+    filling = ceil(needs.batches * missing / sum(each.wanted for each in ranked))
+    return max(filling, sum(each.bridges_due for each in going))
 
 
 def jobs_of(study: Study) -> QuerySet[Job]:

@@ -3,6 +3,7 @@ import pytest
 
 from annotation import studies
 from frontend.staff.gallery import places
+from scoring.importing import import_scores
 from scoring.rescoring import rescore_study
 from tests.factories import make_rater, make_study, rank
 from tests.staff import make_staff, signed_in, with_token
@@ -80,3 +81,20 @@ def test_the_list_holds_only_ones_own_studies(study):
     other = make_study(0)
     assert list(signed_in(make_staff(study)).get("/console/").context["page"]) == [study]
     assert list(signed_in(make_staff(is_superuser=True)).get("/console/").context["page"]) == [other, study]
+
+
+def test_the_batches_to_go_include_each_raters_short_last_one():
+    study = make_study(24, raters_per_instance=5)
+    api, path = with_token(make_staff(study)), f"/api/v1/studies/{study.slug}/progress/"
+    assert api.get(path).json()["batches_left"] == 15
+    rank(make_rater(study))
+    progress = api.get(path).json()
+    assert (progress["batches"], progress["batches_left"]) == (3, 12)
+
+
+def test_a_task_with_imported_scores_has_nothing_to_go(tmp_path):
+    study = make_study(4)
+    (tmp_path / "scores.csv").write_text("id,score\n0,2\n1,7\n")
+    import_scores(study, tmp_path / "scores.csv")
+    progress = with_token(make_staff(study)).get(f"/api/v1/studies/{study.slug}/progress/").json()
+    assert (progress["share"], progress["batches_left"]) == (1, 0)
