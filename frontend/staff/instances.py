@@ -26,7 +26,7 @@ def media_of(instance: Instance) -> dict[str, str]:
 
 def start_import(upload: Upload, by: User, skip_bad: bool) -> None:
     detail = f"Upload {upload.pk}" + (", leaving out what is refused" if skip_bad else "")
-    with audit.recording(upload.study, by, "Imported files", detail):
+    with audit.recording(upload.study, by, "Started importing files", detail):
         receiving.start_import(upload, skip_bad)
 
 

@@ -79,7 +79,7 @@ def test_a_folder_or_a_zip_becomes_instances(upload, study, files, pack):
     assert upload.finish(pack(files))["state"] == "done"
     assert instances(study) == [("007", "west"), ("é 1", None)]
     assert not Upload.objects.get().folder.exists()
-    assert logged(study) == ["Imported files"]
+    assert logged(study) == ["Started importing files"]
     assert upload.put("late.jpg", jpeg(3)).status_code == 409
 
 

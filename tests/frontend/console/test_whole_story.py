@@ -119,7 +119,12 @@ def test_an_administrator_runs_a_whole_study_by_clicking(new_page, tmp_path):
         expect(staff.get_by_text("on 1 batch from 1 rater")).to_be_visible()
         tables = export(staff, tmp_path / "dataset.zip")
         follow(staff, "Audit log")
-        for entry in ("Created the study", "Imported files", "Excluded a rater", "Downloaded an export"):
+        for entry in (
+            "Created the study",
+            "Started importing files",
+            "Excluded a rater",
+            "Downloaded an export",
+        ):
             expect(staff.get_by_text(entry).first).to_be_visible()
 
     key_of = {row["id"]: row["key"] for row in tables["instances.csv"]}
