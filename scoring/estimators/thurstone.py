@@ -27,7 +27,7 @@ BEND_PER_SKEW = 0.1
 
 @dataclass(frozen=True, eq=False)
 class ThurstoneFit:
-    """`others` holds, for each entry of the rankings, its item's score without that entry's rater."""
+    """`others` holds, for each entry of the rankings, its item's standardised score without that rater."""
 
     raw: Floats
     reliabilities: Floats
@@ -41,12 +41,18 @@ def fit_thurstone(rankings: Rankings, ridge: float = DEFAULT_RIDGE, tolerance: f
     raters, perceived = typical_reliabilities(model.efficiency), model.places
     for _ in range(ROUNDS):
         scores = model.solve(raters, perceived, DEFAULT_RIDGE, max(tolerance, 1e-4))
-        others, doubt = model.without_own(raters, perceived, scores)
+        others, doubt = _standardised(*model.without_own(raters, perceived, scores))
         expected = rankings.centred(others)
         raters = weigh(model.evidence(expected, doubt))
         perceived = model.perceived(raters, expected, doubt)
     scores = model.solve(raters, perceived, ridge, tolerance)
     return ThurstoneFit(centre(scores, components(rankings)), raters.mean, others)
+
+
+def _standardised(scores: Floats, doubt: Floats) -> tuple[Floats, Floats]:
+    """Give s its unit variance. The rankings fix only ρ·s, so the scale would drift with the study's size."""
+    variance = float(np.mean(scores**2 + doubt))
+    return scores / variance**0.5, doubt / variance
 
 
 class _Model:
