@@ -1,4 +1,4 @@
-"""The default τ, the effort ratio and the intervals' coverage, with 20 raters. All is seeded."""
+"""The default τ, the effort ratio and the intervals' coverage, with 20 raters unless told. All is seeded."""
 
 import argparse
 import math
@@ -15,11 +15,11 @@ TAUS = (0.01, 0.03, 0.06, 0.1, 0.2, 0.5, 1, 3, 10, 30)
 DESIGNS = {"ours": scheduled_cards, "random": random_cards}
 
 
-def studies(panel, count, batches, design="ours", careless=0):
+def studies(panel, count, batches, design="ours", careless=0, raters=20):
     """A seed has the same raters whatever the batches, so that comparisons are paired."""
     for seed in range(count):
         rng = np.random.default_rng([1, seed])
-        truth, judges = panel.draw(20, rng)
+        truth, judges = panel.draw(raters, rng)
         judges[:careless] = [careless_judge(len(truth), rng) for _ in range(careless)]
         yield study_of(judges, batches, rng, DESIGNS[design]), truth
 
@@ -79,14 +79,15 @@ def print_half_quota(london, count):
 
 def coverage_cases(london, count):
     yield from ((london, batches, count) for batches in (153, 76))
-    yield from ((Simulated(noise), 153, count) for noise in (1.2, 0.6, 0.2))
+    yield from ((Simulated(noise), 153, count) for noise in (1.2, 0.6, 0.2, 0.05))
     yield Simulated(1.2, items=620), 930, count // 4
+    yield from ((panel, 50, count, 5) for panel in (london, Simulated(0.2)))
 
 
-def coverage_row(panel, batches, count):
+def coverage_row(panel, batches, count, raters=20):
     covered, widths = np.zeros((2, len(METHODS), count))
     large = {}
-    for number, (rankings, truth) in enumerate(studies(panel, count, batches)):
+    for number, (rankings, truth) in enumerate(studies(panel, count, batches, raters=raters)):
         if (key := truth.tobytes()) not in large:
             rng = np.random.default_rng(len(large))
             everybody = full_study(panel.crowd(truth, rng), rng)
@@ -96,7 +97,7 @@ def coverage_row(panel, batches, count):
             covered[column, number] = 100 * np.mean((bounds.low <= value) & (value <= bounds.high))
             widths[column, number] = np.mean(bounds.high - bounds.low)
     cells = (f"{with_error(c, '.1f')} ({w.mean():.1f})" for c, w in zip(covered, widths, strict=True))
-    return panel.name, rankings.n_items, batches, *cells
+    return panel.name, raters, rankings.n_items, batches, *cells
 
 
 def main():
@@ -108,7 +109,7 @@ def main():
     print_table(header, tau_rows(london, 6 * scale))
     print_effort(london, 120 * scale)
     print_half_quota(london, 500 * scale)
-    header = ("Coverage, % (mean width)", "Items", "Batches", *METHODS)
+    header = ("Coverage, % (mean width)", "Panel", "Items", "Batches", *METHODS)
     print_table(header, (coverage_row(*case) for case in coverage_cases(london, 16 * scale)))
 
 

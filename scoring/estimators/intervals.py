@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import scipy  # Loads `special` only when it is used.
@@ -19,9 +20,8 @@ POOLED_RATERS = 30
 EXTRA_FREEDOM = 5
 # Resampling unanimous raters shows no doubt at all, though the next might put an item this many points away.
 DISSENT = 2.25
-# An item that always wins does so in every resample, and only the Plackett-Luce ridge says by how much.
-# Resamples have a ridge this many times weaker, as a larger study in effect has, so that this doubt shows.
-LOOSEN = 10
+# The gamma distribution of a resample's Plackett-Luce ridges: the lower its shape, the more they differ.
+RIDGE_SHARE, SHAPE_PER_RIDGE, LEAST_SHAPE = 0.5, 50, 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,8 @@ def score_intervals(rankings: Rankings, scores: Scores, seed: int = 0) -> Interv
     resamples = int(np.clip(500_000 // max(len(rankings.items), 1), 20, 100))
     seen, moved, misplaced = np.zeros((3, rankings.n_items))
     random = np.random.default_rng(seed)
-    for raw in refit(rankings, scores, _draws(rankings.n_raters, resamples, random), loosen=LOOSEN):
+    draws = _draws(rankings.n_raters, resamples, random)
+    for raw in refit(rankings, scores, draws, ridges=partial(_ridges, random)):
         component = np.where(np.isnan(raw), 0, scores.component)
         again = rescale(raw, component)
         seen += component > 0
@@ -67,6 +68,17 @@ def _draws(raters: int, count: int, random: np.random.Generator) -> Iterator[Int
     for _ in range(count if raters >= FEWEST_RATERS else 0):
         # One draw fewer than there are raters makes the variance unbiased (Rao and Wu, 1988).
         yield np.bincount(random.integers(raters, size=raters - 1), minlength=raters)
+
+
+def _ridges(random: np.random.Generator, items: int, ridge: float) -> Floats:
+    """An item that always wins does so in every resample, and only the Plackett-Luce ridge says by how much.
+
+    So that this doubt shows, each item draws its own ridge, as under a Student's t prior. One weaker ridge
+    for all would stretch both ends at once, which rescaling largely undoes. Consistent raters, whose ridge
+    is small, leave the most gaps unmeasured, so their ridges differ most.
+    """
+    shape = max(SHAPE_PER_RIDGE * ridge, LEAST_SHAPE)
+    return random.gamma(shape, RIDGE_SHARE * ridge / shape, items)
 
 
 def _misplacement(again: Floats, scores: Floats, component: Ints) -> Floats:

@@ -51,10 +51,10 @@ class _Choices:
 
 
 class _Objective:
-    def __init__(self, rankings: Rankings, ridge: float, theta: Floats) -> None:
+    def __init__(self, rankings: Rankings, ridge: Floats | float, theta: Floats) -> None:
         self.theta, self.ridge = theta, ridge
         self.choices = [_Choices(block, theta) for block in rankings.blocks]
-        self.value = sum(part.loss for part in self.choices) + ridge * dot(theta, theta)
+        self.value = sum(part.loss for part in self.choices) + dot(ridge * theta, theta)
         self.gradient, self.diagonal = 2 * ridge * theta, np.full(len(theta), 2.0 * ridge)
         for part in self.choices:
             self.gradient += self._by_item(part, part.expected_wins - 1)
@@ -77,10 +77,15 @@ def default_ridge(rankings: Rankings) -> float:
     return float(f"{np.clip(0.25 / max(variance, 1e-9), LEAST_DEFAULT_RIDGE, MOST_DEFAULT_RIDGE):.2g}")
 
 
-def fit_plackett_luce(rankings: Rankings, ridge: float, tolerance: float = TOLERANCE) -> PlackettLuceFit:
-    """Fit until no item's gradient exceeds `tolerance` for each pair that it is part of."""
+def fit_plackett_luce(
+    rankings: Rankings, ridge: Floats | float, tolerance: float = TOLERANCE
+) -> PlackettLuceFit:
+    """Fit until no item's gradient exceeds `tolerance` for each pair that it is part of.
+
+    `ridge` is one value for all items, or one for each.
+    """
     component = components(rankings)
-    if ridge == 0:
+    if not np.any(ridge):
         _require_maximum(rankings, component)
     objective = partial(_Objective, rankings, ridge)
     at = objective(np.zeros(rankings.n_items))
@@ -93,7 +98,9 @@ def fit_plackett_luce(rankings: Rankings, ridge: float, tolerance: float = TOLER
         while (trial := objective(at.theta + step)).value > at.value * (1 + 1e-13):
             step /= 2
         at = trial
-    raise Refusal(f"The Plackett-Luce fit did not converge with a ridge of {ridge:g}. Choose a larger one.")
+    raise Refusal(
+        f"The Plackett-Luce fit did not converge with a ridge of {np.mean(ridge):g}. Choose a larger one."
+    )
 
 
 def _from_below(values: Floats) -> Floats:

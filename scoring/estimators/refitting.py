@@ -1,6 +1,6 @@
 """Fitting the same estimator again and again to some of the raters."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 import numpy as np
@@ -12,31 +12,38 @@ from scoring.estimators.scores import Scores
 from scoring.estimators.svm import fit_svm
 from scoring.estimators.thurstone import fit_thurstone
 
+Ridges = Callable[[int, float], Floats]
+
 # Small resamples are fitted side by side, up to this many entries, since each call has a fixed cost.
 ENTRIES_AT_ONCE = 12_000
 
 
 def refit(
-    rankings: Rankings, scores: Scores, draws: Iterable[Ints], share: float = 1.0, loosen: float = 1.0
+    rankings: Rankings,
+    scores: Scores,
+    draws: Iterable[Ints],
+    share: float = 1.0,
+    ridges: Ridges = np.full,
 ) -> Iterator[Floats]:
     """Raw values for each draw, NaN for the items that it lacks, under the settings of `scores`.
 
     A draw says how many times each rater is taken. `share` is about how much of the data a draw holds.
-    `loosen` divides the Plackett-Luce ridge.
+    `ridges` turns a number of items and the Plackett-Luce ridge into a ridge for each item.
     """
     at_once = max(1, int(ENTRIES_AT_ONCE / max(share * len(rankings.items), 1)))
     resamples = map(rankings.with_raters, draws)
     while parts := list(islice(resamples, at_once)):
         joined = Rankings.side_by_side(parts)
-        raw = np.where(joined.opponents > 0, _fit_roughly(joined, scores, share, loosen), np.nan)
+        raw = np.where(joined.opponents > 0, _fit_roughly(joined, scores, share, ridges), np.nan)
         yield from raw.reshape(len(parts), rankings.n_items)
 
 
-def _fit_roughly(rankings: Rankings, scores: Scores, share: float, loosen: float) -> Floats:
+def _fit_roughly(rankings: Rankings, scores: Scores, share: float, ridges: Ridges) -> Floats:
     settings = scores.settings
     if settings["method"] == "svm":
         return fit_svm(rankings, settings["tau"] / share, 1e-3).raw
     if settings["method"] == "thurstone":
         return fit_thurstone(rankings, settings["ridge"], 1e-4).raw
     # A resample may lack the maximum that the whole has.
-    return fit_plackett_luce(rankings, max(settings["ridge"], LEAST_DEFAULT_RIDGE) / loosen, 1e-4).raw
+    ridge = max(settings["ridge"], LEAST_DEFAULT_RIDGE)
+    return fit_plackett_luce(rankings, ridges(rankings.n_items, ridge), 1e-4).raw

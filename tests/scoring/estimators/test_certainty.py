@@ -12,8 +12,8 @@ from scoring.estimators.split_half import batches_to_reach, forecast, split_half
 from tests.scoring import panels
 
 
-def simulated(truth, raters, rng):
-    return panels.full_study(panels.noisy_panel(truth, raters, 1.2, rng), rng)
+def simulated(truth, raters, rng, noise=1.2):
+    return panels.full_study(panels.noisy_panel(truth, raters, noise, rng), rng)
 
 
 def covered(rankings, method, value):
@@ -29,6 +29,16 @@ def test_intervals_cover_the_large_study_value_for_simulated_raters(method):
         value = fit_scores(simulated(truth, 400, rng), method).score
         shares.append(covered(simulated(truth, 15, rng), method, value))
     assert 0.92 <= np.mean(shares) <= 0.98
+
+
+@pytest.mark.parametrize("method", ["thurstone", "plackett-luce"])
+def test_intervals_hold_for_nearly_noiseless_raters(method):
+    rng = np.random.default_rng(0)
+    shares = []
+    for truth in rng.normal(size=(8, 100)):
+        value = fit_scores(simulated(truth, 200, rng, noise=0.05), method).score
+        shares.append(covered(simulated(truth, 15, rng, noise=0.05), method, value))
+    assert np.mean(shares) >= 0.92
 
 
 def test_intervals_cover_the_large_study_value_for_london_raters(london):
