@@ -11,7 +11,7 @@ from scoring.estimators.intervals import score_intervals
 from scoring.estimators.scores import METHODS, fit_scores
 from tests.scoring.panels import accuracy, full_study, random_cards, scheduled_cards, study_of
 
-TAUS = (0.01, 0.03, 0.06, 0.1, 0.2, 0.5, 1, 3, 10, 30)
+TAUS = (0.005, 0.03, 0.06, 0.1, 0.2, 0.5, 1, 3, 10, 30)
 DESIGNS = {"ours": scheduled_cards, "random": random_cards}
 
 

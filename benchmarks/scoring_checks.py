@@ -36,7 +36,7 @@ def forecast_rows(panels):
                 rng = np.random.default_rng([2, seed])
                 judges = panel.draw(320, rng)[1]
                 now = repeatability(judges, 120, method, rng)
-                more = batches_to_reach(0.9, now[0], 120, method)
+                more = batches_to_reach(0.9, now[0], 120)
                 found.append((*now, more, *repeatability(judges, 120 + more, method, rng)))
             split, repeated, more, *then = np.mean(found, axis=0).tolist()
             spreads = np.std(found, axis=0)[3:]

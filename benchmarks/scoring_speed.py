@@ -51,7 +51,7 @@ def svm_table(full):
         rankings = study(items)
         pairs = panels.pairs_of(rankings)
         vectors, signs = panels.difference_vectors(pairs, items)
-        for tau in (default_tau(rankings), 1.0)[: 2 if full or items < 62_000 else 1]:
+        for tau in (default_tau(rankings), 0.12, 1.0)[: 3 if full or items < 62_000 else 2]:
             ours, fit = timed(partial(afresh, fit_svm, rankings, tau))
             theirs, scores = timed(partial(panels.linear_svc, vectors, signs, tau, 1e-4))
             excess = panels.svm_objective(fit.raw, pairs, tau) / panels.svm_objective(scores, pairs, tau) - 1

@@ -37,7 +37,7 @@ class PoolCertainty(PoolResult):
 
     def batches_to_reach(self, target: float, method: str = "svm") -> int | None:
         """0 if the reliability is there already; None if it is too early to say."""
-        return batches_to_reach(target, self.reliability(method), self.diagnostics["batches"], method)
+        return batches_to_reach(target, self.reliability(method), self.diagnostics["batches"])
 
 
 @dataclass(frozen=True, eq=False)

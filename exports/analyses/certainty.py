@@ -59,7 +59,7 @@ def _forecasts(moment: Moment, choices: Choices) -> Iterator[Exhibit]:
             if (group := result.pool.group.name) in groups:
                 now = (result.diagnostics["batches"], result.reliability(choices.method) or 0)
                 by_task[result.pool.get_task_display()][group] = now
-        drawing = plots.forecasts(by_task, groups, choices.target, choices.method)
+        drawing = plots.forecasts(by_task, groups, choices.target)
         yield Exhibit(name, "What more batches would bring", caption, drawing=drawing)
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from exports.charts.drawing import COLOURS, HIGHLIGHT, INK, RULE, Drawing, colours_of
 from exports.charts.panels import Axis, add_panels, columns_for, from_zero
 from scoring.estimators.arrays import Floats
-from scoring.estimators.split_half import forecast
+from scoring.estimators.split_half import stepped_up
 
 MOST_DOTS = 700
 # As many as can be told apart across the whole figure.
@@ -72,7 +72,7 @@ def intervals(plots: Mapping[str, tuple[Floats, Floats, Floats]]) -> Drawing:
 
 
 def forecasts(
-    plots: Mapping[str, Mapping[str, tuple[int, float]]], series: Sequence[str], target: float, method: str
+    plots: Mapping[str, Mapping[str, tuple[int, float]]], series: Sequence[str], target: float
 ) -> Drawing:
     """Each plot has, for each series, the batches so far and the reliability that they gave."""
     drawing = Drawing()
@@ -95,7 +95,7 @@ def forecasts(
                 batches, reliability = plot[name]
                 for start, end, dashes in ((batches / 100, batches, "none"), (batches, across.high, "4 3")):
                     sizes = np.geomspace(start, end, 30)
-                    expected = [forecast(reliability, size / batches, method) for size in sizes]
+                    expected = [stepped_up(reliability, size / batches) for size in sizes]
                     panel.curve(sizes, expected, colour, stroke_width=weight, stroke_dasharray=dashes)
                 panel.dots([batches], [reliability], colour, 1.5 + weight * 1.2)
     return drawing

@@ -45,19 +45,27 @@ class Agreement:
 
 def compare(first: Opinion, second: Opinion) -> Agreement:
     observed = correlation(first.scores, second.scores)
-    (values, variance), (other_values, other_variance) = _standardised(first), _standardised(second)
-    difference = values - other_values
+    difference, q = _differences(first, second, np.ones(len(first.scores), bool))
     if not first.reliability or not second.reliability:
         return Agreement(observed, None, difference, np.ones(len(difference)))
-    z = abs(difference) / np.sqrt(np.maximum(variance + other_variance, 1e-12))
-    p = np.array([math.erfc(value) for value in (z / math.sqrt(2)).tolist()])
-    return Agreement(observed, math.sqrt(first.reliability * second.reliability), difference, _q_values(p))
+    # A few items that really differ would otherwise shift the scales, and make others seem to.
+    if (alike := q > FALSE_DISCOVERY_RATE).mean() > 0.5:
+        difference, q = _differences(first, second, alike)
+    return Agreement(observed, math.sqrt(first.reliability * second.reliability), difference, q)
 
 
-def _standardised(opinion: Opinion) -> tuple[Floats, Floats]:
+def _differences(first: Opinion, second: Opinion, common: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+    """Each item's difference and its q, once the two scales are laid over each other on the common items."""
+    (values, variance), (other, other_variance) = _standardised(first, common), _standardised(second, common)
+    z = abs(values - other) / np.sqrt(np.maximum(variance + other_variance, 1e-12))
+    return values - other, _q_values(np.array([math.erfc(value) for value in (z / math.sqrt(2)).tolist()]))
+
+
+def _standardised(opinion: Opinion, common: NDArray[np.bool_]) -> tuple[Floats, Floats]:
     """Scores and their variances in units of the spread that is not noise, which both groups can share."""
-    spread = float(opinion.scores.std()) * math.sqrt(opinion.reliability or 1) or 1.0
-    return (opinion.scores - opinion.scores.mean()) / spread, (opinion.errors / spread) ** 2
+    basis = opinion.scores[common]
+    spread = float(basis.std()) * math.sqrt(opinion.reliability or 1) or 1.0
+    return (opinion.scores - basis.mean()) / spread, (opinion.errors / spread) ** 2
 
 
 def _q_values(p: Floats) -> Floats:

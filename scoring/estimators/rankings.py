@@ -88,6 +88,10 @@ class Rankings:
     def n_pairs(self) -> int:
         return int(self.lengths @ (self.lengths - 1)) // 2
 
+    def net_wins(self) -> Floats:
+        """For each item, the pairs that it won less those that it lost."""
+        return self.total(self.spread(self.lengths) - 1 - 2 * self.places)
+
     def total(self, values: NDArray[Any]) -> Floats:
         """Sum one value per entry into one per item."""
         return sums(self.items, values, self.n_items)

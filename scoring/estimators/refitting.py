@@ -10,6 +10,7 @@ from scoring.estimators.plackett_luce import LEAST_DEFAULT_RIDGE, fit_plackett_l
 from scoring.estimators.rankings import Rankings
 from scoring.estimators.scores import Scores
 from scoring.estimators.svm import fit_svm
+from scoring.estimators.tau import counting_tau
 from scoring.estimators.thurstone import fit_thurstone
 
 Ridges = Callable[[int, float], Floats]
@@ -32,10 +33,23 @@ def refit(
     """
     at_once = max(1, int(ENTRIES_AT_ONCE / max(share * len(rankings.items), 1)))
     resamples = map(rankings.with_raters, draws)
+    if _counts_wins(rankings, scores):
+        # As if each item had been ranked as often as in the whole: that count is fixed by the design.
+        yield from (share * rankings.opponents * _win_rates(resample) for resample in resamples)
+        return
     while parts := list(islice(resamples, at_once)):
         joined = Rankings.side_by_side(parts)
         raw = np.where(joined.opponents > 0, _fit_roughly(joined, scores, share, ridges), np.nan)
         yield from raw.reshape(len(parts), rankings.n_items)
+
+
+def _counts_wins(rankings: Rankings, scores: Scores) -> bool:
+    settings = scores.settings
+    return settings["method"] == "svm" and bool(settings["tau"] == counting_tau(rankings))
+
+
+def _win_rates(rankings: Rankings) -> Floats:
+    return rankings.net_wins() / np.where(rankings.opponents > 0, rankings.opponents, np.nan)
 
 
 def _fit_roughly(rankings: Rankings, scores: Scores, share: float, ridges: Ridges) -> Floats:

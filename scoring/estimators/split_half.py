@@ -10,9 +10,6 @@ from scoring.estimators.refitting import refit
 from scoring.estimators.scores import Scores
 
 FEWEST_ITEMS = 5
-# A reliability's odds grow as the batches to this power. Spearman and Brown have 1, but the SVM ties
-# items however many raters there are, and in simulated and replayed studies it gains more slowly.
-GROWTH = {"svm": 0.85, "thurstone": 1.0, "plackett-luce": 1.0}
 
 
 def split_half_reliability(rankings: Rankings, scores: Scores, seed: int = 0) -> float | None:
@@ -33,18 +30,11 @@ def split_half_reliability(rankings: Rankings, scores: Scores, seed: int = 0) ->
 
 
 def stepped_up(reliability: float, factor: float) -> float:
-    """The Spearman-Brown formula."""
+    """The reliability to expect from `factor` times as many batches, by the Spearman-Brown formula."""
     return factor * reliability / (1 + (factor - 1) * reliability)
 
 
-def forecast(reliability: float, factor: float, method: str = "svm") -> float:
-    """The reliability to expect once there are `factor` times as many batches."""
-    return stepped_up(reliability, factor ** GROWTH[method])
-
-
-def batches_to_reach(
-    target: float, reliability: float | None, batches: int, method: str = "svm"
-) -> int | None:
+def batches_to_reach(target: float, reliability: float | None, batches: int) -> int | None:
     """How many more batches, from raters like those so far, bring the reliability to `target`.
 
     None where nothing can be said: the raters do not agree yet, or the target is 1 or more.
@@ -54,4 +44,4 @@ def batches_to_reach(
     if not reliability or target >= 1:
         return None
     odds_ratio = target * (1 - reliability) / (reliability * (1 - target))
-    return math.ceil(batches * (math.pow(odds_ratio, 1 / GROWTH[method]) - 1))
+    return math.ceil(batches * (odds_ratio - 1))

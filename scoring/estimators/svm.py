@@ -65,6 +65,9 @@ class _Pairs:
 
 def fit_svm(rankings: Rankings, tau: float, tolerance: float = TOLERANCE) -> SvmFit:
     """Solve equation 1 until the duality gap is at most `tolerance` times the objective."""
+    # With all items inside one margin, every pair pushes with its full force, and that is the solution.
+    if (counted := tau / 2 * rankings.net_wins()).size and np.ptp(counted) <= 1:
+        return SvmFit(counted, tau * rankings.n_pairs - dot(counted, counted), 0.0, 0)
     pairs = _list_pairs(rankings, tau)
     shortfalls = pairs.shortfalls(svm_start.guess(rankings, tau))
     forces = pairs.limits * (0.5 + shortfalls / (2 * WORKING_BAND)).clip(0, 1)

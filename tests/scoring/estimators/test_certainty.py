@@ -8,7 +8,7 @@ from scoring.estimators.arrays import correlation
 from scoring.estimators.intervals import score_intervals
 from scoring.estimators.refitting import refit
 from scoring.estimators.scores import METHODS, fit_scores
-from scoring.estimators.split_half import batches_to_reach, forecast, split_half_reliability
+from scoring.estimators.split_half import batches_to_reach, split_half_reliability, stepped_up
 from tests.scoring import panels
 
 
@@ -110,13 +110,12 @@ def test_random_clickers_are_not_reliable_and_one_rater_cannot_be_split():
     [(0.75, 0.5, 200), (0.8, 0.9, 0), (0.9, None, None), (0.9, 0, None), (1, 0.9, None)],
 )
 def test_the_forecast_follows_spearman_and_brown(target, now, more):
-    assert batches_to_reach(target, now, 100, "thurstone") == more
+    assert batches_to_reach(target, now, 100) == more
 
 
-@pytest.mark.parametrize("method", METHODS)
-def test_the_forecast_curve_meets_the_target_at_the_batches_asked_for(method):
-    more = batches_to_reach(0.9, 0.7, 1000, method)
-    assert forecast(0.7, 1 + more / 1000, method) == pytest.approx(0.9, abs=1e-3)
+def test_the_forecast_curve_meets_the_target_at_the_batches_asked_for():
+    more = batches_to_reach(0.9, 0.7, 1000)
+    assert stepped_up(0.7, 1 + more / 1000) == pytest.approx(0.9, abs=1e-3)
 
 
 def opinion(truth, raters, rng):
@@ -127,27 +126,31 @@ def opinion(truth, raters, rng):
     )
 
 
-def test_groups_of_one_mind_reach_their_ceiling_and_differ_on_nothing():
+def test_groups_of_one_mind_reach_their_ceiling_and_seldom_differ_on_anything():
     rng = np.random.default_rng(0)
-    truth = rng.normal(size=100)
-    agreement = compare(opinion(truth, 10, rng), opinion(truth, 30, rng))
-    assert agreement.correlation < 0.92
-    assert agreement.corrected > 0.95
-    assert not agreement.differs.any()
+    found = [
+        compare(opinion(truth, 10, rng), opinion(truth, 30, rng)) for truth in rng.normal(size=(30, 100))
+    ]
+    assert np.mean([agreement.correlation for agreement in found]) < 0.92
+    assert np.mean([agreement.corrected for agreement in found]) > 0.97
+    assert sum(agreement.differs.any() for agreement in found) <= 4
 
 
-def test_the_items_on_which_groups_differ_are_named():
+def test_the_items_on_which_groups_differ_are_named_with_few_others():
     rng = np.random.default_rng(0)
-    truth = np.concatenate([[1.5, 1.5, -1.5], rng.normal(size=97)])
-    other = np.concatenate([-truth[:3], truth[3:]])
-    agreement = compare(opinion(truth, 20, rng), opinion(other, 20, rng))
-    assert np.flatnonzero(agreement.differs).tolist() == [0, 1, 2]
-    assert np.sign(agreement.difference[:3]).tolist() == [1, 1, -1]
+    wrongly = 0
+    for rest in rng.normal(size=(20, 90)):
+        truth, other = (np.concatenate([np.full(10, merit), rest]) for merit in (1.5, -1.5))
+        agreement = compare(opinion(truth, 20, rng), opinion(other, 20, rng))
+        assert agreement.differs[:10].all()
+        assert (agreement.difference[:10] > 0).all()
+        wrongly += agreement.differs[10:].sum()
+    assert wrongly / (200 + wrongly) < 0.08
 
 
 def test_q_values_are_scipys():
     first, second = scipy.stats.zscore(np.random.default_rng(0).normal(size=(2, 50)), axis=1)
-    errors = np.full(50, 0.5**0.5)
+    errors = np.full(50, 1.5 * 0.5**0.5)
     agreement = compare(Opinion(first, errors, 1), Opinion(second, errors, 1))
-    p = 2 * scipy.stats.norm.sf(abs(first - second))
+    p = 2 * scipy.stats.norm.sf(abs(first - second) / 1.5)
     assert agreement.q == pytest.approx(scipy.stats.false_discovery_control(p))
