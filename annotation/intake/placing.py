@@ -51,7 +51,7 @@ class Placer:
             raise Refusal(f"{_named(pool)} does not hold {outside}: of another group, or without its files.")
         if len(fitting) > 1:
             what = "task" if len({pool.task for pool in fitting}) > 1 else "group"
-            raise Refusal(f"it fits more than one {what}. Add a “{what}” column, or give --{what}.")
+            raise Refusal(f"it fits more than one {what}. Add a “{what}” column, or name one for the file.")
         return fitting[0], order
 
     def _pools(self, group: str, task: str) -> list[Pool]:

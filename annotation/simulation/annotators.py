@@ -13,7 +13,7 @@ Known = Callable[[str, str], str | None]
 
 
 def simulate_labelling(study: Study, crowd: Annotators, known: Known = lambda *_: None) -> list[Rater]:
-    """Where no value is known, the true one is whichever has the highest arbitrary merit for that instance."""
+    """Where no value is known, the true one has the highest arbitrary merit for that instance."""
     check_trial(study)
     jobs = list(study.labelling_jobs.filter(status=Status.OPEN))
     if not jobs:

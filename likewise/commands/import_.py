@@ -2,11 +2,8 @@ from pathlib import Path
 
 import click
 
-from annotation.intake.rankings import import_rankings
-from annotation.labelling.importing import import_labels
-from annotation.staff import audit
 from annotation.studies import get_study
-from scoring.importing import import_scores
+from frontend.staff.importing import import_file
 
 _slug = click.argument("slug")
 _file = click.argument("file", type=click.Path(path_type=Path))
@@ -30,14 +27,7 @@ def rankings(slug: str, file: Path, group: str, task: str) -> None:
     FILE is a table with the columns batch, item and rank (1 is best), and optionally rater, group, task
     and excluded; or a PrefLib .soi or .soc file. Its items are the ids of the study's instances.
     """
-    study = get_study(slug)
-    imported = import_rankings(study, file, group, task)
-    summary = f"Rankings: {imported.added:,} added, {imported.known:,} already there."
-    if imported.left_out:
-        summary += f" {imported.left_out:,} marked as excluded were left out, since their raters are not."
-    if imported.added:
-        audit.record(study, None, "Imported rankings", summary)
-    click.echo(summary)
+    click.echo(import_file(get_study(slug), None, "rankings", file, group, task))
 
 
 @command.command()
@@ -51,11 +41,7 @@ def scores(slug: str, file: Path, group: str, task: str) -> None:
     FILE is a table with the columns id and score, and optionally group and task. Rescoring never
     changes these scores, and raters are no longer offered their tasks.
     """
-    study = get_study(slug)
-    imported = import_scores(study, file, group, task)
-    if imported.added:
-        audit.record(study, None, "Imported scores", str(imported))
-    click.echo(imported)
+    click.echo(import_file(get_study(slug), None, "scores", file, group, task))
 
 
 @command.command()
@@ -68,11 +54,4 @@ def labels(slug: str, file: Path, attribute: str) -> None:
     FILE is a table with the columns item, attribute, rater and label, and optionally excluded. Its items
     are the ids of the study's instances, and its labels the attributes' values or "can't tell".
     """
-    study = get_study(slug)
-    imported = import_labels(study, file, attribute)
-    summary = f"Labels: {imported.added:,} added, {imported.known:,} already there."
-    if imported.left_out:
-        summary += f" {imported.left_out:,} marked as excluded were left out, since their raters are not."
-    if imported.added:
-        audit.record(study, None, "Imported labels", summary)
-    click.echo(summary)
+    click.echo(import_file(get_study(slug), None, "labels", file, attribute=attribute))
