@@ -1,14 +1,13 @@
 """500 raters at a human pace, media included, while features are extracted and a model trains.
 
-The raters are spread evenly over the six tasks, on real faces, outfits and voices. Each sends a ranking every
-20 to 40 seconds, then fetches the next batch's files over six connections as a browser does, with no cache.
-Requests are grouped by what the slow worker was doing when they were sent.
+The raters are spread evenly over the six tasks, on mixtures of real faces, outfits and voices. Each sends a
+ranking every 20 to 40 seconds, then fetches the next batch's files over six connections as a browser does,
+with no cache. Requests are grouped by what the slow worker was doing when they were sent.
 """
 
 import argparse
 import random
 from collections import defaultdict
-from itertools import cycle
 from threading import Event, Thread
 from time import monotonic, perf_counter
 
@@ -16,27 +15,25 @@ import numpy as np
 
 from annotation.tasks import TASKS
 from benchmarks.deployments import DEPLOYMENTS, import_rankings, installation, serve
+from benchmarks.mixtures import write_people
 from likewise.serving.web import allow_many_connections
 from tests.harness.client import Client
 from tests.harness.london import shared_data_folder
 from tests.harness.raters import Rater, all_at_once
 from tests.harness.studies import write_study_file
 
-INSTANCES = 300
+INSTANCES = 620
 CONNECTIONS = 6
 SLOW_JOB = "SELECT kind FROM jobs_job WHERE state = 'running' AND worker LIKE 'slow@%'"
 AWAITED = {"features", "models"}
-LONGEST_SECONDS = 180
+LONGEST_SECONDS = 600
 
 
 def create_study(site):
-    data = shared_data_folder()
-    folders = (("london/neutral", "*.jpg"), ("outfits/photos", "*.jpg"), ("speech", "*.flac"))
-    files = [cycle(sorted((data / folder).glob(pattern))) for folder, pattern in folders]
-    rows = (",".join(map(str, row)) for row in zip(range(INSTANCES), *files, strict=False))
-    (site.folder / "crowd.csv").write_text("\n".join(("id,face,dressing,voice", *rows)))
+    # No two files are the same, or the cache would finish the features before the raters have joined.
+    write_people(shared_data_folder(), site.folder / "people", INSTANCES)
     study = write_study_file(
-        site.folder, "crowd", "crowd.csv", raters_per_instance=1000, one_task_per_rater=True
+        site.folder, "crowd", "people", raters_per_instance=1000, one_task_per_rater=True
     )
     code = site.create(study)
     import_rankings(site, "crowd", range(INSTANCES), TASKS, raters=15)
@@ -101,6 +98,7 @@ def measure(deployment, count, seconds):
         crowd = Crowd(site)
         Thread(target=crowd.watch_slow_worker, args=(seconds,)).start()
         all_at_once(crowd.take_part, raters)
+    assert set(crowd.waits) >= AWAITED, f"The raters met only these jobs: {list(crowd.waits)}"
     return crowd
 
 
