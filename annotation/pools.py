@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from django.db.models import F
 
-from annotation import scheduling, signals
+from annotation import planner, scheduling, signals
 from annotation.coverage import new_shuffle
 from annotation.models import Batch, Coverage, Instance, Pool, Ranking, Stimulus, Study
 from annotation.tasks import TASKS
@@ -20,6 +20,7 @@ def sync_pools(study: Study) -> None:
     tasks = [task for task in TASKS if task in (study.tasks or TASKS)]
     study.pools.exclude(task__in=tasks).filter(batches=None, scores_imported=False).delete()
     pools = {(pool.group_id, pool.task): pool for pool in study.pools.all()}
+    added = 0
     for group in study.groups.all():
         for task in tasks:
             members = [
@@ -29,19 +30,21 @@ def sync_pools(study: Study) -> None:
             ]
             if (group.pk, task) in pools or len(members) >= 2:
                 pool = pools.get((group.pk, task)) or Pool.objects.create(study=study, group=group, task=task)
-                _set_members(study, pool, members)
+                added += _set_members(study, pool, members)
+    planner.note_added(added, Instance, Stimulus, Coverage)
     Study.objects.filter(pk=study.pk).update(revision=F("revision") + 1)
     study.refresh_from_db(fields=["revision"])
     signals.instances_added.send(Study, study=study)
 
 
-def _set_members(study: Study, pool: Pool, members: list[int]) -> None:
+def _set_members(study: Study, pool: Pool, members: list[int]) -> int:
+    """Returns how many are new."""
     known = set(pool.coverage.values_list("instance", flat=True))
     added = [instance_id for instance_id in members if instance_id not in known]
     if gone := known.difference(members):
         pool.coverage.filter(instance__in=gone).delete()
     if not added and not gone:
-        return
+        return 0
     late = bool(added) and pool.batches.exists()
     if late:
         if pool.anchoring_due <= 0:
@@ -53,6 +56,7 @@ def _set_members(study: Study, pool: Pool, members: list[int]) -> None:
         batch_size=5000,
     )
     _mark_changed(pool)
+    return len(added)
 
 
 def recount(pool: Pool) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from django.db.models import F
 from django.utils import timezone
 
-from annotation import pools
+from annotation import planner, pools
 from annotation.errors import Refusal
 from annotation.intake.placing import Placed, Placer
 from annotation.locking import locked
@@ -151,6 +151,7 @@ def _store(placed: dict[str, Placed], raters: dict[RaterKey, Rater]) -> None:
         ),
         batch_size=_LOT,
     )
+    planner.note_added(len(batches), Rater, Batch, Ranking)
     by_count = defaultdict(list)
     for rater_id, count in Counter(batch.rater_id for batch in batches).items():
         by_count[count].append(rater_id)

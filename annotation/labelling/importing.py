@@ -8,12 +8,12 @@ from pathlib import Path
 from django.db import connection
 from django.utils import timezone
 
-from annotation import rows
+from annotation import planner, rows
 from annotation.errors import Refusal
 from annotation.labelling import schema, tallies
 from annotation.labelling.defaults import DEFAULTS
 from annotation.labelling.items import attributes_of
-from annotation.labelling.models import Attribute
+from annotation.labelling.models import Attribute, Label
 from annotation.labelling.reading import LabelRows, is_cant_tell, read_labels
 from annotation.labelling.results import labels_of
 from annotation.locking import locked
@@ -90,6 +90,7 @@ def import_labels(study: Study, path: Path, attribute: str = "") -> ImportedLabe
                 new.append((item_id, rater.pk, value_id))
         refuse_any(problems, _NOTHING_IMPORTED)
         _insert(new)
+        planner.note_added(len(new), Rater, Label)
         tallies.recount(study, sorted({item_id for item_id, _, _ in new}))
     return ImportedLabels(len(new), known, len(read.distinct) - len(new) - known)
 

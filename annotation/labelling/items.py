@@ -2,7 +2,7 @@
 
 from django.db.models import F, QuerySet
 
-from annotation import rows
+from annotation import planner, rows
 from annotation.labelling import tallies
 from annotation.labelling.defaults import LOUDNESS
 from annotation.labelling.models import Attribute, Item, LabellingJob
@@ -42,12 +42,15 @@ def items_in(job: LabellingJob) -> QuerySet[Item]:
 
 def sync_items(study: Study) -> None:
     """Give each attribute an item for every instance that has its modality. Call inside `locked`."""
+    added = 0
     for attribute in study.attributes.all():
         before = attribute.items.count()
         wanted = tallies.first_need(attribute)
         rows.run(_ADD_LACKING, [attribute.pk, wanted, study.pk, attribute.modality, attribute.pk])
-        if attribute.items.count() > before:
+        if new := attribute.items.count() - before:
+            added += new
             Attribute.objects.filter(pk=attribute.pk).update(revision=F("revision") + 1)
+    planner.note_added(added, Item)
     resize_jobs(study)
 
 

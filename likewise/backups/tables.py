@@ -10,6 +10,8 @@ from django.apps import apps
 from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 
+from annotation import planner
+
 Table = type[models.Model]
 
 # Who is signed in, and what the workers are doing, mean nothing in another place.
@@ -53,13 +55,16 @@ def load(name: str, column_names: list[str], lines: Iterable[bytes]) -> None:
     quote = connection.ops.quote_name
     insert = f"INSERT INTO {quote(name)} ({', '.join(quote(str(field.column)) for field in fields)}) VALUES "
     slots = f"({', '.join(['%s'] * len(fields))})"
+    added = 0
     with connection.cursor() as cursor:
         for line in lines:
             rows = json.loads(line)
+            added += len(rows)
             for row in rows:
                 for place, convert in converters:
                     row[place] = convert(row[place])
             cursor.execute(insert + ", ".join([slots] * len(rows)), [value for row in rows for value in row])
+    planner.note_added(added, all_tables()[name])
 
 
 def _is_plain(field: "models.Field[Any, Any]") -> bool:
