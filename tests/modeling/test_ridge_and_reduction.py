@@ -8,6 +8,7 @@ from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from modeling import reduction
 from modeling.folds import deal_folds
 from modeling.reduction import fit_reduction
 from modeling.ridge import PENALTIES, RidgePath
@@ -41,7 +42,20 @@ def test_the_reduction_is_standardising_and_pca_at_total_variance_1(width):
     assert collapsed == pytest.approx(ours.transform(features) @ weights, abs=1e-3)
 
 
-def test_pca_shrinks_to_what_a_small_study_allows():
+def test_the_randomised_pca_of_a_large_study_finds_the_exact_components(monkeypatch):
+    rng = np.random.default_rng(0)
+    signal = (rng.normal(size=(400, 5)) * [5, 4, 3, 2, 1]) @ rng.normal(size=(5, 600))
+    features = (signal + rng.normal(size=(400, 600))).astype(np.float32)
+    exact = fit_reduction(features[:300], 5)
+    monkeypatch.setattr(reduction, "LARGEST_EXACT", 0)
+    ours = fit_reduction(features[:300], 5)
+    assert np.abs(ours.transform(features)) == pytest.approx(np.abs(exact.transform(features)), abs=1e-3)
+    assert ours.reduced == pytest.approx(ours.transform(features[:300]), abs=1e-4)
+
+
+@pytest.mark.parametrize("largest_exact", [0, reduction.LARGEST_EXACT])
+def test_pca_shrinks_to_what_the_data_allows(monkeypatch, largest_exact):
+    monkeypatch.setattr(reduction, "LARGEST_EXACT", largest_exact)
     features = np.random.default_rng(0).normal(size=(6, 500)).astype(np.float32)
     assert fit_reduction(features, 250).reduced.shape == (6, 5)
     assert not fit_reduction(np.ones((6, 500), np.float32), 250).transform(features).any()
