@@ -19,12 +19,25 @@ from django.test.utils import CaptureQueriesContext
 
 from annotation.labelling.defaults import DEFAULTS
 from annotation.models import Batch
+from modeling.features.models import Vector
 from tests.frontend.full_study import addresses, full_study, train
 from tests.staff import signed_in
 
 # Instances, and how many times over there are raters, links, jobs and log entries.
 SIZES = {"Small": (100, 1), "The paper's": (1240, 2), "Ten times that": (12_400, 20)}
 GOAL_MS = 300
+FEATURE_WIDTHS = {"face": 6432, "dressing": 18_720, "voice": 153}
+
+
+def widen_vectors(study):
+    """No page reads their values, but their bulk spreads the rows over the database as real ones do."""
+    for modality, width in FEATURE_WIDTHS.items():
+        vectors = Vector.objects.filter(stimulus__instance__study=study, stimulus__modality=modality)
+        narrow = list(vectors)
+        vectors.delete()
+        for vector in narrow:
+            vector.values = bytes(4 * width)
+        Vector.objects.bulk_create(narrow, batch_size=100)
 
 
 def measure(study, repeats):
@@ -58,6 +71,7 @@ def main():
         study = full_study(instances, scale, attributes=[name for name in DEFAULTS if name != "loudness"])
         if full or size == "Small":
             train(study)
+        widen_vectors(study)
         sizes[size] = measure(study, 5 if full else 3)
         times = [wall for wall, _, _ in sizes[size].values()]
         counts = instances, Batch.objects.filter(pool__study=study).count(), len(times)

@@ -17,7 +17,7 @@ from modeling.features.choice import FeatureSet
 from modeling.features.matrices import FeatureMatrix, study_features
 from scoring.rescoring import current_scores
 
-# PCA's time grows with the cube of this. A larger group is learned from a fixed random sample.
+# Bounds a worker's memory, at 100 kB of features an instance. A larger group is learned from a fixed sample.
 MOST_INSTANCES = 3000
 
 

@@ -84,11 +84,12 @@ def feature_status(study: Study, features: FeatureSet | None = None) -> FeatureS
     totals = dict(
         Stimulus.objects.filter(instance__study=study).values_list("modality").annotate(Count("pk"))
     )
-    usable = list(
-        vectors.filter(problem="").values_list("stimulus__modality", "method").annotate(Count("pk"))
-    )
+    counts = vectors.values_list("stimulus__modality", "method", "problem").annotate(Count("pk"))
+    usable = [(modality, method, count) for modality, method, problem, count in counts if not problem]
+    # Vectors are large, so each pass over them reads a page of the database for each.
+    faulty = vectors.exclude(problem="") if len(usable) < len(counts) else vectors.none()
     about = ("stimulus__instance__name", "stimulus__modality", "stimulus__source_name", "problem")
-    left_out = [LeftOut(*row) for row in vectors.exclude(problem="").order_by(*about[:2]).values_list(*about)]
+    left_out = [LeftOut(*row) for row in faulty.order_by(*about[:2]).values_list(*about)]
     failed = Counter(file.modality for file in left_out)
     modalities = []
     for modality in filter(totals.get, MODALITIES):
