@@ -13,10 +13,6 @@ from tests.factories import make_study
 
 expect.set_options(timeout=60_000)
 
-FIRST_PAINT = """new Promise((painted, late) => {
-    new PerformanceObserver(() => painted()).observe({ type: "paint", buffered: true });
-    setTimeout(late, 60_000, new Error("The page was never painted."));
-})"""
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 # Voices really play to their end, sixteen times as fast.
 FAST_VOICES = """
@@ -63,8 +59,6 @@ def start(page, server_url, study, link=None):
 
 def card_keys(page):
     expect(page.locator("#stage")).to_be_visible()
-    # Chromium may drop clicks and keys until a new page has been painted.
-    page.evaluate(FIRST_PAINT)
     return page.locator("#cards .card").evaluate_all("cards => cards.map(card => card.dataset.key)")
 
 
