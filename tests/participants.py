@@ -58,7 +58,8 @@ def start(page, server_url, study, link=None):
 
 
 def card_keys(page):
-    expect(page.locator("#stage")).to_be_visible()
+    # Not the stage itself, which counts as visible until the last stylesheet has loaded.
+    expect(page.locator("#cards .card").first).to_be_visible()
     return page.locator("#cards .card").evaluate_all("cards => cards.map(card => card.dataset.key)")
 
 
